@@ -1,0 +1,45 @@
+"""Checks of the plain arguments that many functions share."""
+
+import math
+import numbers
+
+
+def whole(name: str, value: object, low: int = 0, high: float = math.inf) -> int:
+    """Return `value` as an int, or say why it is not a whole number from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(f"{name} must be a whole number, got {value!r}")
+    _within(name, int(value), low, high)
+    return int(value)
+
+
+def real(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
+    """Return `value` as a float, or say why it is not a finite number from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a number, got {value!r}")
+    _within(name, float(value), low, high)
+    if math.isinf(value):
+        raise ValueError(f"{name} must be finite, got {value}")
+    return float(value)
+
+
+def positive(name: str, value: object, high: float = math.inf) -> float:
+    """Return `value` as a float, or say why it is not above 0 and at most `high`."""
+    number = real(name, value, high=high)
+    if number <= 0:
+        raise ValueError(f"{name} must be above 0, got {number:g}")
+    return number
+
+
+def one_of(name: str, value: object, options: tuple[str, ...]) -> str:
+    """Return `value`, or list the options that it is not among."""
+    if not isinstance(value, str) or value not in options:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}")
+    return value
+
+
+def _within(name: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:  # NaN fails here too.
+        limits = [f"at least {low:,}"] * (low > -math.inf) + [f"at most {high:,}"] * (
+            high < math.inf
+        )
+        raise ValueError(f"{name} must be {' and '.join(limits) or 'a number'}, got {value:,}")

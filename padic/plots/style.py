@@ -1,0 +1,39 @@
+"""One look for every figure: Okabe-Ito colours, which colour-blind readers can tell apart."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+
+COLORS = {
+    "observed": "#000000",
+    "neutral": "#999999",
+    "ER": "#0072B2",
+    "PARG": "#D55E00",
+    "Overdispersed": "#009E73",
+    "Hyperbolic": "#CC79A7",
+    "Achlioptas": "#E69F00",
+    "ModularModel": "#882255",
+    "Barabási-Albert": "#56B4E9",
+    "prime": "#882255",
+    "series": "#DDAA33",
+    "parallel": "#44AA99",
+    "leaf": "#999999",
+}
+DPI = 90
+
+
+def figure(
+    columns: int = 1, rows: int = 1, *, width: float = 9.0, height: float = 3.2, **options: Any
+) -> tuple[Figure, Any]:
+    """Return a figure and its axes, as `plt.subplots` does; `height` is per row, in inches.
+
+    >>> fig, (left, right) = figure(2)
+    >>> plt.close(fig)
+    """
+    fig, axes = plt.subplots(
+        rows, columns, figsize=(width, height * rows), dpi=DPI, layout="constrained", **options
+    )
+    for ax in fig.axes:
+        ax.spines[["top", "right"]].set_visible(False)
+    return fig, axes

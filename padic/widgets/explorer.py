@@ -1,0 +1,104 @@
+"""The one helper behind every slider: controls above a picture that follows them."""
+
+import html
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import ipywidgets
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+
+
+def png(fig: Figure) -> bytes:
+    """Render a figure."""
+    buffer = io.BytesIO()
+    fig.savefig(buffer, format="png", pil_kwargs={"compress_level": 1})
+    return buffer.getvalue()
+
+
+@contextmanager
+def in_place(message: ipywidgets.HTML) -> Iterator[None]:
+    """Show an error of the block in `message`, as text, and close the figures that it opened."""
+    before = set(plt.get_fignums())
+    message.value = ""
+    try:
+        yield
+    except Exception as error:  # A callback has no cell that could show it.
+        text = html.escape(str(error) or type(error).__name__)
+        message.value = f'<pre role="alert" style="color:#b00020;white-space:pre-wrap">{text}</pre>'
+    finally:
+        for number in set(plt.get_fignums()) - before:
+            plt.close(number)
+
+
+class Explorer(ipywidgets.VBox):  # type: ignore[misc]
+    """Controls above a picture. `draw` gets each control's value by name, and returns a figure.
+
+    A control reports when it is let go, so a drag asks for one redraw. An error at the starting
+    values is raised, so that a broken notebook fails; a later one shows in place.
+
+    >>> from padic.plots import figure
+    >>> box = Explorer(lambda p: figure()[0], p=slider("Edge probability", 0.5, 0.0, 1.0, 0.1))
+    >>> box.controls["p"].value = 0.7
+    """
+
+    def __init__(self, draw: Callable[..., Figure], /, **controls: ipywidgets.Widget) -> None:
+        self.draw, self.controls = draw, controls
+        self.picture = ipywidgets.Image(format="png", layout={"max_width": "100%"})
+        self.message = ipywidgets.HTML()
+        self._show()
+        for control in controls.values():
+            if not control.description:
+                raise ValueError("every control needs a description in words")
+            control.style.description_width = "initial"
+            control.layout.width = "32em"
+            if control.has_trait("continuous_update"):
+                control.continuous_update = False
+            control.observe(self._redraw, names="value")
+        super().__init__([*controls.values(), self.message, ipywidgets.Box([self.picture])])
+
+    def _show(self) -> None:
+        fig = self.draw(**{name: control.value for name, control in self.controls.items()})
+        self.picture.value = png(fig)
+        plt.close(fig)
+
+    def _redraw(self, _change: Any) -> None:
+        with in_place(self.message):
+            self._show()
+
+    def __repr__(self) -> str:
+        labels = "; ".join(control.description for control in self.controls.values())
+        return f"[With a running kernel, this is a live picture. Controls: {labels}]"
+
+
+def slider(label: str, value: float, low: float, high: float, step: float = 1) -> ipywidgets.Widget:
+    """Return a labelled slider, over whole numbers if `step` is an int.
+
+    >>> slider("Vertices", 50, 10, 100).value
+    50
+    """
+    limits = {"description": label, "value": value, "min": low, "max": high, "step": step}
+    if isinstance(step, int):
+        return ipywidgets.IntSlider(**limits)
+    return ipywidgets.FloatSlider(**limits, readout_format=".3~f")
+
+
+def choice(label: str, options: Any, value: Any = None) -> ipywidgets.Widget:
+    """Return a labelled menu, on its first option unless `value` is given.
+
+    >>> choice("Rule", ["sum", "product"]).value
+    'sum'
+    """
+    start = {} if value is None else {"value": value}
+    return ipywidgets.Dropdown(description=label, options=options, **start)
+
+
+def text(label: str, value: str) -> ipywidgets.Widget:
+    """Return a labelled text box, which reports on Enter.
+
+    >>> text("Notation", "3.2.3_3").value
+    '3.2.3_3'
+    """
+    return ipywidgets.Text(description=label, value=value)
