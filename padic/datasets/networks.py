@@ -1,0 +1,130 @@
+"""Real networks, fetched from the addresses in `data/networks.csv` and checked by SHA-256."""
+
+from __future__ import annotations
+
+import csv
+import itertools
+import os
+import zipfile
+from pathlib import Path
+
+import networkx as nx
+
+from padic.checks import one_of, real
+from padic.datasets.bundled import record
+
+HOST = "https://raw.githubusercontent.com"
+NAMES = ("karate", "mouse-1", "mouse-2", "macaque", "cat", "ecoli", "proteins", "genes")
+
+
+class Unavailable(OSError):
+    """A source file is not on this machine, and could not be downloaded.
+
+    >>> issubclass(Unavailable, OSError)
+    True
+    """
+
+
+def fetch(name: str) -> Path:
+    """Return the path of a source file, in the folder `PADIC_DATA` or else the user's cache."""
+    import pooch
+
+    row = record("networks", name)
+    address = f"{HOST}/{row['repository']}/{row['commit']}/{row['path']}"
+    folder = Path(os.environ.get("PADIC_DATA") or pooch.os_cache("padic-networks"))
+    file = Path(row["path"]).name
+    pooch.get_logger().setLevel("WARNING")
+    try:  # pooch moves a download into place only once its checksum is right.
+        return Path(pooch.retrieve(address, row["sha256"], fname=file, path=folder))
+    except (OSError, ValueError) as error:
+        cause = "arrived damaged" if isinstance(error, ValueError) else "failed"
+        state = "has the wrong checksum" if (folder / file).exists() else "is not on this machine"
+        raise Unavailable(
+            f"{file} {state}, and its download {cause}. Get it from {address} and put it in "
+            f"{folder}, or set PADIC_DATA to a folder that holds it."
+        ) from error
+
+
+def available(*names: str) -> bool:
+    """Fetch these networks and return True, or print what is missing and return False.
+
+    >>> available("karate")
+    True
+    """
+    found = True
+    for name in names:
+        try:
+            if name != "karate":
+                fetch(name)
+        except Unavailable as error:
+            print(error)
+            found = False
+    return found
+
+
+def network(name: str) -> nx.Graph:
+    """Return a real network as a simple undirected graph; `table("networks")` has the credits.
+
+    The names are "karate" (Zachary 1977, counted from 1 as there), "mouse-1", "mouse-2",
+    "macaque", "cat", "ecoli", "proteins" (joined if they share a complex) and "genes" (with a
+    "correlation" on each edge). All but the first need a download.
+
+    >>> network("karate").number_of_edges()
+    78
+    """
+    if one_of("name", name, NAMES) == "karate":
+        return nx.convert_node_labels_to_integers(nx.karate_club_graph(), first_label=1)
+    path = fetch(name)
+    if name == "proteins":
+        return _proteins(path)
+    if name == "genes":
+        return _genes(path)
+    read = nx.read_graphml if path.suffix == ".graphml" else nx.read_edgelist
+    graph = nx.Graph(read(path))
+    graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    return graph
+
+
+def gene_network(threshold: float) -> nx.Graph:
+    """Return the yeast strains, joined where their correlation is strictly above `threshold`.
+
+    >>> gene_network(2)
+    Traceback (most recent call last):
+    ValueError: threshold must be at least 0.2 and at most 1, got 2.0
+    """
+    real("threshold", threshold, 0.2, 1)  # The source keeps no weaker correlation.
+    graph = network("genes")
+    graph.remove_edges_from(
+        [(a, b) for a, b, value in graph.edges(data="correlation") if value <= threshold]
+    )
+    return graph
+
+
+def _proteins(path: Path) -> nx.Graph:
+    complexes: dict[str, dict[str, None]] = {}
+    with path.open(encoding="latin-1", newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            complexes.setdefault(row["Complex"], {})[row["ORF"]] = None
+    graph = nx.Graph()
+    for members in complexes.values():
+        graph.add_nodes_from(members)
+        graph.add_edges_from(itertools.combinations(members, 2))
+    return graph
+
+
+def _genes(path: Path) -> nx.Graph:
+    with zipfile.ZipFile(path) as session:
+
+        def column(scope: str, kind: str, name: str) -> dict[str, str]:
+            """One column of a Cytoscape table: line 2 is its header, and line 6 its first row."""
+            mark = f"{scope}_ATTRS-org.cytoscape.model.{kind}-36+"
+            member = next(member for member in session.namelist() if mark in member)
+            lines = session.read(member).decode().splitlines()
+            return {row["SUID"]: row[name] for row in csv.DictReader([lines[1], *lines[5:]])}
+
+        graph = nx.Graph()
+        graph.add_nodes_from(column("SHARED", "CyNode", "shared name").values())
+        correlations = column("LOCAL", "CyEdge", "corr")
+        for key, pair in column("SHARED", "CyEdge", "shared name").items():
+            graph.add_edge(*pair.split(" (pp) "), correlation=float(correlations[key]))
+    return graph

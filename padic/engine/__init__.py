@@ -1,0 +1,1 @@
+"""Random streams, union-find, snapshots and chunks over workers. It knows no model."""

@@ -1,0 +1,1 @@
+"""From an observation to a fit, a test and a verdict."""
