@@ -1,0 +1,123 @@
+"""From a networkx graph or a sparse matrix to the flat arrays that compiled code reads."""
+
+import sys
+from collections.abc import Sequence
+from itertools import chain
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+MAX_ENTRIES = 2**31 - 1  # Vertices, and entries of the matrix, are counted in 32 bits.
+_NO_VERTICES = "the graph has no vertices; it needs at least one"
+
+
+def adjacency(graph: Any) -> tuple[Sequence[Any], Ints, Ints]:
+    """Return the labels of an undirected graph, and its edges as compressed sparse rows.
+
+    The neighbours of vertex `i`, whose label is `labels[i]`, are
+    `indices[indptr[i]:indptr[i + 1]]`, in no set order. Both arrays are new, and int32.
+
+    `graph` is a networkx graph or a scipy sparse matrix, whose labels are its row numbers.
+    Loops, repeated edges, stored zeros and weights are ignored, so a matrix need only be
+    symmetric in which of its entries are zero.
+
+    >>> import networkx as nx
+    >>> labels, indptr, indices = adjacency(nx.Graph([("a", "b"), ("b", "b"), ("b", "c")]))
+    >>> labels, indptr.tolist(), indices.tolist()
+    (['a', 'b', 'c'], [0, 1, 3, 4], [1, 0, 2, 1])
+    """
+    # Whoever made the graph has imported its library, so neither is imported here.
+    networkx, sparse = sys.modules.get("networkx"), sys.modules.get("scipy.sparse")
+    if networkx and isinstance(graph, networkx.Graph):
+        return _from_networkx(graph)
+    if sparse and sparse.issparse(graph):
+        return _from_matrix(graph)
+    raise TypeError(
+        f"need a networkx graph or a scipy sparse matrix, got {type(graph).__name__}; use "
+        "networkx.Graph(edges) for a list of edges, or scipy.sparse.csr_array(a) for a dense matrix"
+    )
+
+
+def _from_networkx(graph: Any) -> tuple[Sequence[Any], Ints, Ints]:
+    if graph.is_directed():
+        raise ValueError("the graph is directed; make it undirected with graph.to_undirected()")
+    labels = list(map(itemgetter(0), graph.adjacency()))
+    rows = list(map(itemgetter(1), graph.adjacency()))
+    n = len(labels)
+    if n == 0:
+        raise ValueError(_NO_VERTICES)
+    indptr = np.zeros(n + 1, np.int32)
+    np.fromiter(map(len, rows), np.int32, n).cumsum(out=indptr[1:])
+    neighbours, count = chain.from_iterable(rows), int(indptr[-1])
+    if set(map(type, labels)) == {int} and min(labels) >= 0 and (top := max(labels)) < 8 * n:
+        place = np.empty(top + 1, np.int32)  # A table of small ints is faster than hashing them.
+        place[np.fromiter(labels, np.intp, n)] = np.arange(n, dtype=np.int32)
+        indices = place[np.fromiter(neighbours, np.intp, count)]
+    else:
+        number = dict(zip(labels, range(n), strict=True))
+        indices = np.fromiter(map(number.__getitem__, neighbours), np.int32, count)
+    return labels, indptr, indices[: _drop_loops(indptr, indices)]
+
+
+def _from_matrix(matrix: Any) -> tuple[Sequence[Any], Ints, Ints]:
+    n = matrix.shape[0]
+    if matrix.shape != (n, n):
+        raise ValueError(f"an adjacency matrix must be square, got the shape {matrix.shape}")
+    if n == 0:
+        raise ValueError(_NO_VERTICES)
+    if max(n, matrix.nnz) > MAX_ENTRIES:
+        raise ValueError(f"a matrix may have at most {MAX_ENTRIES:,} rows, and as many entries")
+    rows = matrix if matrix.format in ("csr", "csc") else matrix.tocsr()
+    # A new wrapper, since scipy notes on a matrix, and never rechecks, whether it is sorted.
+    rows = type(rows)((rows.data, rows.indices, rows.indptr), shape=rows.shape)
+    if not (rows.has_canonical_format and rows.data.all()):
+        rows = rows.copy()
+        rows.sum_duplicates()
+        rows.eliminate_zeros()
+    if rows.dtype.kind in "fc" and (missing := np.isnan(rows.data)).any():
+        if missing.sum() > np.isnan(rows.diagonal()).sum():
+            raise ValueError(
+                "the matrix has NaN off its diagonal; put 0 for no edge, or a number for an edge"
+            )
+    indptr, indices = rows.indptr.astype(np.int32), rows.indices.astype(np.int32)
+    indices = indices[: _drop_loops(indptr, indices)]
+    if not _is_symmetric(indptr, indices):
+        raise ValueError(
+            "the matrix is not symmetric, so its graph is directed; "
+            "make it undirected with abs(matrix) + abs(matrix.T)"
+        )
+    return range(n), indptr, indices
+
+
+@njit(cache=True, nogil=True)
+def _drop_loops(indptr: Ints, indices: Ints) -> int:
+    """Close up both arrays in place, and return the number of entries left."""
+    kept = start = 0
+    for v in range(len(indptr) - 1):
+        stop = indptr[v + 1]
+        for i in range(start, stop):
+            w = indices[np.uint32(i)]
+            indices[np.uint32(kept)] = w
+            kept += w != v
+        start, indptr[v + 1] = stop, kept
+    return kept
+
+
+@njit(cache=True, nogil=True)
+def _is_symmetric(indptr: Ints, indices: Ints) -> bool:
+    """Rows are sorted, so the mirror of each upper entry is the first unmatched one of its row."""
+    n = len(indptr) - 1
+    unmatched = indptr.copy()
+    for v in range(n):
+        if unmatched[v] > indptr[v + 1]:
+            return False
+        for i in range(unmatched[v], indptr[v + 1]):
+            w = indices[np.uint32(i)]
+            if w < v or w >= n or unmatched[w] >= len(indices) or indices[unmatched[w]] != v:
+                return False
+            unmatched[w] += 1
+    return True
