@@ -1,0 +1,127 @@
+"""Properties of a graph, computed from its tree without building the edges.
+
+Every count is of vertices or of pairs of them, so it fits in 64 bits.
+"""
+
+import numpy as np
+from numba import njit
+
+from padic.adjacency import Ints
+from padic.modular.arrays import PARALLEL, PRIME, SERIES, Counts, Kinds, Places, Shape
+
+
+@njit(cache=True, nogil=True)
+def reach(kind: Kinds, start: Ints, rows: Ints, links: Ints, size: Counts) -> tuple[Counts, Counts]:
+    """For each node, count the vertices that it is joined to: in its siblings, and in all."""
+    near, outside = np.zeros(len(kind), np.int64), np.zeros(len(kind), np.int64)
+    for x in range(len(kind)):
+        for c in range(start[x], start[x + 1]):
+            if kind[x] == SERIES:
+                near[c] = size[x] - size[c]
+            for i in range(rows[c], rows[c + 1]):
+                near[c] += size[links[i]]
+            outside[c] = outside[x] + near[c]
+    return near, outside
+
+
+@njit(cache=True, nogil=True)
+def triangles(
+    kind: Kinds, start: Ints, rows: Ints, links: Ints, size: Counts, near: Counts, outside: Counts
+) -> Counts:
+    """For each node, count the edges among the vertices that it is joined to."""
+    total = len(kind)
+    inside, among = np.zeros(total, np.int64), np.zeros(total, np.int64)
+    for x in range(total - 1, -1, -1):
+        for c in range(start[x], start[x + 1]):
+            inside[x] += 2 * inside[c] + size[c] * near[c]
+        inside[x] //= 2
+
+    # Pointing each link at its busier end finds every outer triangle once, in O(links^1.5).
+    ahead, stop = np.empty_like(links), rows[:-1].copy()
+    for a in range(total):
+        for i in range(rows[a], rows[a + 1]):
+            b = links[i]
+            among[a] += inside[b]
+            if (rows[a + 1] - rows[a], a) < (rows[b + 1] - rows[b], b):
+                ahead[stop[a]] = b
+                stop[a] += 1
+    seen_by = np.full(total, -1, np.int32)
+    for a in range(total):
+        for i in range(rows[a], stop[a]):
+            seen_by[ahead[i]] = a
+        for i in range(rows[a], stop[a]):
+            b = ahead[i]
+            for j in range(rows[b], stop[b]):
+                c = ahead[j]
+                if seen_by[c] == a:
+                    among[a] += size[b] * size[c]
+                    among[b] += size[a] * size[c]
+                    among[c] += size[a] * size[b]
+
+    for x in range(total):
+        for c in range(start[x], start[x + 1]):
+            if kind[x] == SERIES:
+                among[c] = inside[x] - inside[c] - size[c] * near[c]
+            among[c] += among[x] + outside[x] * near[c]
+    return among
+
+
+def components(shape: Shape) -> Ints:
+    """Return the nodes that are the graph's connected components."""
+    ends = shape.start[:2] if shape.kind[0] == PARALLEL else (0, 1)
+    return np.arange(ends[0], ends[1], dtype=np.int32)
+
+
+def diameter(shape: Shape, places: Places) -> int:
+    """Return the greatest distance within any component."""
+    nodes = components(shape)
+    kind, children = shape.kind[nodes], np.diff(shape.start)[nodes]
+    # Two vertices of one child have a common neighbour in another child.
+    longest = 2 if (places.size[nodes] > np.maximum(children, 1)).any() else int(children.any())
+    for x in nodes[kind == PRIME]:
+        low, high = shape.start[x], shape.start[x + 1]
+        rows = shape.rows[low : high + 1]
+        longest = _outer_diameter(rows - rows[0], shape.links[rows[0] : rows[-1]] - low, longest)
+    return longest
+
+
+def _outer_diameter(rows: Ints, links: Ints, longest: int) -> int:
+    """Bound every eccentricity from a few searches (Takes and Kosters 2011)."""
+    count = len(rows) - 1
+    lower, upper = np.zeros(count, np.int32), np.full(count, count, np.int32)
+    source, central = int(np.diff(rows).argmax()), True
+    while True:
+        distance = _distances(rows, links, source)
+        farthest = int(distance.max())
+        longest = max(longest, farthest)
+        np.maximum(lower, np.maximum(distance, farthest - distance), out=lower)
+        np.minimum(upper, farthest + distance, out=upper)
+        if upper.max() <= longest:
+            return longest
+        central = not central
+        source = int(np.where(lower < upper, lower, count).argmin() if central else upper.argmax())
+
+
+@njit(cache=True, nogil=True)
+def _distances(rows: Ints, links: Ints, source: int) -> Ints:
+    distance, queue = np.full(len(rows) - 1, -1, np.int32), np.empty(len(rows) - 1, np.int32)
+    distance[source], queue[0], tail = 0, source, 1
+    for head in range(len(queue)):
+        v = queue[head]
+        for i in range(rows[v], rows[v + 1]):
+            if distance[links[i]] < 0:
+                distance[links[i]], queue[tail] = distance[v] + 1, links[i]
+                tail += 1
+    return distance
+
+
+def blocks(shape: Shape, places: Places) -> Counts:
+    """Return the solid blocks above the diagonal of the matrix in tree order; see `Tree.blocks`."""
+    first, stop = places.first, places.first + places.size
+    a = np.repeat(np.arange(len(first)), np.diff(shape.rows))
+    a, b = a[a < shape.links], shape.links[a < shape.links]
+    up = places.parent[1:]
+    c = 1 + np.flatnonzero((shape.kind[up] == SERIES) & (stop[1:] < stop[up]))
+    of_prime = np.column_stack([first[a], stop[a], first[b], stop[b]])
+    of_series = np.column_stack([first[c], stop[c], stop[c], stop[places.parent[c]]])
+    return np.concatenate([of_prime, of_series])

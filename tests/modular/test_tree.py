@@ -1,0 +1,105 @@
+import dataclasses
+import pickle
+import random
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from padic.modular import decompose
+from tests.modular import oracles
+from tests.modular.graphs import HARD
+
+seeds = st.integers(0, 2**32)
+built = st.builds(
+    lambda n, s: oracles.substitution(n, random.Random(s))[0], st.integers(1, 60), seeds
+)
+sparse = st.builds(
+    lambda n, d, s: nx.gnp_random_graph(n, d / n, s), st.integers(1, 150), st.floats(0, 9), seeds
+)
+
+
+def assert_measures_match(graph):
+    tree = decompose(graph)
+    parts = [graph.subgraph(part).copy() for part in nx.connected_components(graph)]
+    assert tree.number_of_edges() == graph.number_of_edges()
+    assert tree.degrees() == dict(graph.degree)
+    assert tree.triangles() == nx.triangles(graph)
+    assert tree.clustering() == pytest.approx(nx.clustering(graph))
+    assert tree.average_clustering() == pytest.approx(nx.average_clustering(graph))
+    assert tree.component_sizes() == sorted(map(len, parts), reverse=True)
+    assert tree.diameter() == max(map(nx.diameter, parts))
+
+
+@pytest.mark.parametrize("graphs", [built, sparse], ids=["substitution", "sparse"])
+@given(st.data())
+def test_measures_equal_those_of_networkx(graphs, data):
+    assert_measures_match(nx.relabel_nodes(data.draw(graphs), str))
+
+
+def test_measures_on_small_and_regular_graphs():
+    regular = [nx.cycle_graph(101), nx.hypercube_graph(6), nx.grid_2d_graph(9, 14)]
+    for graph in nx.graph_atlas_g()[1:209] + regular:
+        assert_measures_match(graph)
+
+
+@given(built)
+def test_outer_graphs_join_the_children_that_the_graph_joins(graph):
+    for node in decompose(graph).nodes():
+        speakers = [child.vertices[-1] for child in node.children]
+        outer = nx.relabel_nodes(node.outer_graph(), dict(enumerate(speakers)))
+        assert nx.utils.graphs_equal(outer, graph.subgraph(speakers))
+        assert all(c.parent == node and c.depth == node.depth + 1 for c in node.children)
+
+
+@given(built)
+def test_exports_describe_the_same_tree(graph):
+    tree = decompose(nx.relabel_nodes(graph, lambda v: (v, "x")))
+    frame, digraph, modules = tree.to_frame(), tree.to_networkx(), tree.modules()
+    assert nx.is_arborescence(digraph)
+    for node, row in zip(tree.nodes(), frame.itertuples(), strict=True):
+        assert list(digraph[node.number]) == [child.number for child in node.children]
+        assert (row.kind, row.size, row.children) == (node.kind, node.size, len(node.children))
+        label = node.vertices[0] if node.kind == "leaf" else None
+        assert row.label == digraph.nodes[node.number].get("label") == label
+        if label and node.parent:
+            assert modules[label] == row.parent == node.parent.number
+
+
+@given(st.lists(st.text() | st.text("(),:;[]'\" _{}\n"), min_size=1, unique=True))
+def test_any_label_survives_newick(labels):
+    tree = decompose(nx.path_graph(labels))
+    assert oracles.newick_leaves(tree.to_newick()) == list(tree.root.vertices)
+
+
+def test_one_vertex_is_a_leaf():
+    tree = decompose(nx.empty_graph(["only"]))
+    assert (tree.root.kind, tree.root.children, tree.root.parent) == ("leaf", (), None)
+    assert (tree.to_newick(), tree.statistics()["levels"]) == ("only;", 1)
+
+
+def test_trees_are_immutable_values():
+    graph = nx.path_graph(5)
+    tree = decompose(graph)
+    graph.add_edge(0, 4)
+    assert tree == pickle.loads(pickle.dumps(tree)) == decompose(nx.path_graph(5))
+    assert len({tree, decompose(nx.path_graph(5)), decompose(graph)}) == 2
+    other = nx.empty_graph(5)
+    nx.add_path(other, [0, 2, 1, 3, 4])  # The same degrees, and other edges.
+    assert tree != decompose(other)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        tree.seed = 1
+    with pytest.raises(ValueError, match="read-only"):
+        tree.shape.kind[0] = 1
+
+
+def test_an_unknown_kind_is_refused():
+    with pytest.raises(ValueError, match="'series'"):
+        decompose(nx.path_graph(4)).nodes("complete")
+
+
+def test_the_diameter_of_a_long_path():
+    tree = decompose(HARD["path"](10**5))
+    assert tree.diameter() == 10**5 - 1 and np.sum(list(tree.triangles().values())) == 0
