@@ -72,25 +72,30 @@ def _from_matrix(matrix: Any) -> tuple[Sequence[Any], Ints, Ints]:
     if max(n, matrix.nnz) > MAX_ENTRIES:
         raise ValueError(f"a matrix may have at most {MAX_ENTRIES:,} rows, and as many entries")
     rows = matrix if matrix.format in ("csr", "csc") else matrix.tocsr()
-    # A new wrapper, since scipy notes on a matrix, and never rechecks, whether it is sorted.
-    rows = type(rows)((rows.data, rows.indices, rows.indptr), shape=rows.shape)
-    if not (rows.has_canonical_format and rows.data.all()):
-        rows = rows.copy()
-        rows.sum_duplicates()
-        rows.eliminate_zeros()
-    if rows.dtype.kind in "fc" and (missing := np.isnan(rows.data)).any():
-        if missing.sum() > np.isnan(rows.diagonal()).sum():
-            raise ValueError(
-                "the matrix has NaN off its diagonal; put 0 for no edge, or a number for an edge"
-            )
+    data, indptr, indices = rows.data, rows.indptr.astype(np.int32), rows.indices.astype(np.int32)
+    all_edges = np.count_nonzero(data) == len(data) == indptr[-1] == len(indices)
+    if all_edges and not _missing(data) and _is_clean(indptr, indices):
+        return range(n), indptr, indices
+
+    rows = rows.copy()
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    if _missing(rows.data) > _missing(rows.diagonal()):
+        raise ValueError(
+            "the matrix has NaN off its diagonal; put 0 for no edge, or a number for an edge"
+        )
     indptr, indices = rows.indptr.astype(np.int32), rows.indices.astype(np.int32)
     indices = indices[: _drop_loops(indptr, indices)]
-    if not _is_symmetric(indptr, indices):
+    if not _is_clean(indptr, indices):
         raise ValueError(
             "the matrix is not symmetric, so its graph is directed; "
             "make it undirected with abs(matrix) + abs(matrix.T)"
         )
     return range(n), indptr, indices
+
+
+def _missing(values: NDArray[Any]) -> int:
+    return int(np.count_nonzero(np.isnan(values))) if values.dtype.kind in "fc" else 0
 
 
 @njit(cache=True, nogil=True)
@@ -108,16 +113,21 @@ def _drop_loops(indptr: Ints, indices: Ints) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _is_symmetric(indptr: Ints, indices: Ints) -> bool:
-    """Rows are sorted, so the mirror of each upper entry is the first unmatched one of its row."""
+def _is_clean(indptr: Ints, indices: Ints) -> bool:
+    """Is the matrix symmetric, with sorted rows, no repeats and no loops?
+
+    If so, the mirror of each upper entry is the first entry of its row that is not yet matched.
+    """
     n = len(indptr) - 1
-    unmatched = indptr.copy()
+    unmatched = indptr.astype(np.uint32)
     for v in range(n):
-        if unmatched[v] > indptr[v + 1]:
+        if not unmatched[v] <= indptr[v + 1] <= len(indices):
             return False
-        for i in range(unmatched[v], indptr[v + 1]):
-            w = indices[np.uint32(i)]
-            if w < v or w >= n or unmatched[w] >= len(indices) or indices[unmatched[w]] != v:
+        previous = v
+        for i in range(unmatched[v], np.uint32(indptr[v + 1])):
+            w = np.uint32(indices[i])
+            if not previous < w < n or unmatched[w] >= len(indices) or indices[unmatched[w]] != v:
                 return False
             unmatched[w] += 1
+            previous = int(w)
     return True

@@ -21,12 +21,20 @@ class Shape(NamedTuple):
     """A tree whose nodes are numbered level by level from the root, siblings by smallest vertex.
 
     Node x has the children `range(start[x], start[x + 1])` and the smallest vertex `vertex[x]`.
-    If its parent is prime, it is joined to the siblings `links[rows[x]:rows[x + 1]]`.
+    `indptr` and `indices` are the sparse rows of the graph, or of any part of it that holds the
+    edges between the smallest vertices of the children of each prime node.
     """
 
     kind: Kinds
     start: Ints
     vertex: Ints
+    indptr: Ints
+    indices: Ints
+
+
+class Outer(NamedTuple):
+    """The outer graphs: a prime node's child x is joined to `links[rows[x]:rows[x + 1]]`."""
+
     rows: Ints
     links: Ints
 
@@ -59,3 +67,25 @@ def locate(start: Ints, vertex: Ints) -> tuple[Ints, Ints, Counts, Counts, Ints]
             parent[c], depth[c], first[c] = x, depth[x] + 1, at
             at += size[c]
     return parent, depth, size, first, order
+
+
+@njit(cache=True, nogil=True)
+def link(kind: Kinds, start: Ints, vertex: Ints, indptr: Ints, indices: Ints) -> tuple[Ints, Ints]:
+    """Return the fields of `Outer`.
+
+    A vertex may be read at many levels, but each level has as many edges of its own to pay for it.
+    """
+    stands_for = np.zeros(len(indptr) - 1, np.int32)
+    rows, links = np.zeros(len(kind) + 1, np.int32), np.empty(len(indices) + 1, np.int32)
+    count = 0
+    for x in range(len(kind)):
+        if kind[x] == PRIME:
+            for c in range(start[x], start[x + 1]):
+                stands_for[vertex[c]] = c
+        for c in range(start[x], start[x + 1]):
+            if kind[x] == PRIME:
+                for i in range(indptr[vertex[c]], indptr[vertex[c] + 1]):
+                    links[count] = stands_for[indices[i]]
+                    count += links[count] >= start[x]  # Marks left by earlier nodes are all lower.
+            rows[c + 1] = count
+    return rows, links[:count].copy()

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from padic.adjacency import Ints
-from padic.modular.arrays import PARALLEL, PRIME, SERIES, Counts, Kinds, Places, Shape
+from padic.modular.arrays import PARALLEL, PRIME, SERIES, Counts, Kinds, Outer, Places, Shape
 
 
 @njit(cache=True, nogil=True)
@@ -72,7 +72,7 @@ def components(shape: Shape) -> Ints:
     return np.arange(ends[0], ends[1], dtype=np.int32)
 
 
-def diameter(shape: Shape, places: Places) -> int:
+def diameter(shape: Shape, outer: Outer, places: Places) -> int:
     """Return the greatest distance within any component."""
     nodes = components(shape)
     kind, children = shape.kind[nodes], np.diff(shape.start)[nodes]
@@ -80,8 +80,8 @@ def diameter(shape: Shape, places: Places) -> int:
     longest = 2 if (places.size[nodes] > np.maximum(children, 1)).any() else int(children.any())
     for x in nodes[kind == PRIME]:
         low, high = shape.start[x], shape.start[x + 1]
-        rows = shape.rows[low : high + 1]
-        longest = _outer_diameter(rows - rows[0], shape.links[rows[0] : rows[-1]] - low, longest)
+        rows = outer.rows[low : high + 1]
+        longest = _outer_diameter(rows - rows[0], outer.links[rows[0] : rows[-1]] - low, longest)
     return longest
 
 
@@ -115,11 +115,11 @@ def _distances(rows: Ints, links: Ints, source: int) -> Ints:
     return distance
 
 
-def blocks(shape: Shape, places: Places) -> Counts:
+def blocks(shape: Shape, outer: Outer, places: Places) -> Counts:
     """Return the solid blocks above the diagonal of the matrix in tree order; see `Tree.blocks`."""
     first, stop = places.first, places.first + places.size
-    a = np.repeat(np.arange(len(first)), np.diff(shape.rows))
-    a, b = a[a < shape.links], shape.links[a < shape.links]
+    a = np.repeat(np.arange(len(first)), np.diff(outer.rows))
+    a, b = a[a < outer.links], outer.links[a < outer.links]
     up = places.parent[1:]
     c = 1 + np.flatnonzero((shape.kind[up] == SERIES) & (stop[1:] < stop[up]))
     of_prime = np.column_stack([first[a], stop[a], first[b], stop[b]])

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from padic import checks
 from padic.modular import measures
-from padic.modular.arrays import KINDS, LEAF, PRIME, SERIES, Counts, Places, Shape, locate
+from padic.modular.arrays import KINDS, LEAF, PRIME, Counts, Outer, Places, Shape, link, locate
 
 MAX_EDGES = 10_000_000  # networkx needs about 1.5 GB for this many.
 
@@ -142,7 +142,7 @@ class Tree:
         Only a component that is a prime node needs a search, of its outer graph. At worst, as on
         a ring, that takes one pass over the outer graph for each child.
         """
-        return measures.diameter(self.shape, self.places)
+        return measures.diameter(self.shape, self._outer, self.places)
 
     def modules(self) -> dict[Any, int]:
         """Return, for each vertex, the number of the node just above it, as in `to_frame`.
@@ -165,7 +165,7 @@ class Tree:
         >>> tree.blocks().tolist()
         [[0, 1, 1, 2], [1, 2, 2, 4], [2, 4, 4, 5]]
         """
-        return measures.blocks(self.shape, self.places)
+        return measures.blocks(self.shape, self._outer, self.places)
 
     def graph(self) -> Any:
         """Return the networkx graph, if it has at most `MAX_EDGES` edges (ten million).
@@ -253,17 +253,17 @@ class Tree:
             return NotImplemented
         return self is other or (
             tuple(self.labels) == tuple(other.labels)
-            and all(np.array_equal(self.shape[i], other.shape[i]) for i in range(4))
+            and all(np.array_equal(self.shape[i], other.shape[i]) for i in range(3))
             and np.array_equal(self._sorted_links(), other._sorted_links())
         )
 
     def __hash__(self) -> int:
-        return hash((self.n, len(self.shape.kind), len(self.shape.links)))
+        return hash((self.n, len(self.shape.kind)))
 
     def _sorted_links(self) -> Counts:
         total = len(self.shape.kind)
         return np.sort(
-            np.repeat(np.arange(total) * total, np.diff(self.shape.rows)) + self.shape.links
+            np.repeat(np.arange(total) * total, np.diff(self._outer.rows)) + self._outer.links
         )
 
     def _text(self, name: Callable[[Any], str], opening: str, closing: str) -> str:
@@ -293,14 +293,18 @@ class Tree:
         return leaves
 
     @cached_property
+    def _outer(self) -> Outer:
+        return Outer(*link(*self.shape))
+
+    @cached_property
     def _reach(self) -> tuple[Counts, Counts]:
-        kind, start, _, rows, links = self.shape
-        return measures.reach(kind, start, rows, links, self.places.size)
+        kind, start = self.shape[:2]
+        return measures.reach(kind, start, *self._outer, self.places.size)
 
     @cached_property
     def _triangles(self) -> Counts:
-        kind, start, _, rows, links = self.shape
-        return measures.triangles(kind, start, rows, links, self.places.size, *self._reach)
+        kind, start = self.shape[:2]
+        return measures.triangles(kind, start, *self._outer, self.places.size, *self._reach)
 
     def _clustering(self) -> NDArray[Any]:
         degree = self._reach[1]
@@ -366,10 +370,10 @@ class Node:
         >>> list(tree.root.outer_graph().edges)
         [(0, 1), (1, 2), (2, 3)]
         """
-        kind, _, _, rows, links = self.tree.shape
+        rows, links = self.tree._outer
         below = self._below()
         count = len(below)
-        if kind[self.number] == SERIES:
+        if self.kind == "series":
             graph = _empty_graph(range(count), count * (count - 1) // 2)
             graph.add_edges_from(combinations(range(count), 2))
             return graph
