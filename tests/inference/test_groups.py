@@ -1,0 +1,172 @@
+"""Real groups: counts against a loop over pairs, the test's level, and the prime."""
+
+import itertools
+import pickle
+import re
+from collections import Counter
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from scipy import stats
+
+import padic
+from padic.inference.groups import fit_groups
+
+
+def by_digits(graph, prime, depth):
+    return {f"level {k}": {v: v % prime**k for v in graph} for k in range(1, depth + 1)}
+
+
+def blocks(sizes, inside, between, seed=1):
+    graph = nx.random_partition_graph(sizes, inside, between, seed=seed)
+    return graph, "block"
+
+
+@given(st.integers(0, 10**6), st.integers(12, 20))
+def test_counts_and_intervals_match_a_loop_over_pairs(seed, n):
+    rng = np.random.default_rng(seed)
+    graph = nx.gnp_random_graph(n, 0.5, seed=seed)
+    town, house = rng.integers(2, size=n), rng.integers(3, size=n)
+    pairs, edges = Counter(), Counter()
+    for u, v in itertools.combinations(graph, 2):
+        level = 0 if town[u] != town[v] else 1 if house[u] != house[v] else 2
+        pairs[level] += 1
+        edges[level] += graph.has_edge(u, v)
+    assume(len(pairs) == 3)
+    columns = {"town": dict(enumerate(town)), "house": dict(enumerate(house))}
+    levels = fit_groups(graph, columns, permutations=19, seed=1).levels
+    assert [(x.pairs, x.edges) for x in levels] == [(pairs[k], edges[k]) for k in range(3)]
+    for x in levels:
+        assert x.edges == 0 or stats.binom.sf(x.edges - 1, x.pairs, x.low) == pytest.approx(0.025)
+        assert x.edges == x.pairs or stats.binom.cdf(x.edges, x.pairs, x.high) == pytest.approx(
+            0.025
+        )
+
+
+def test_the_p_value_matches_a_count_of_all_arrangements():
+    graph = nx.Graph([(0, 1), (1, 2), (0, 2), (3, 4), (4, 5), (3, 5), (2, 3)])
+    result = fit_groups(graph, {"side": {v: v < 3 for v in graph}}, permutations=9999, seed=1)
+    exact = 2 / 20  # Of the 20 ways to choose a side, two keep both triangles whole.
+    assert abs(result.p_value - exact) < 3 * result.stderr
+    assert abs(result.levels[1].p_value - exact) < 3 * result.stderr
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda s: nx.gnp_random_graph(60, 0.1, seed=s),
+        lambda s: nx.barabasi_albert_graph(60, 2, seed=s),
+    ],
+    ids=["ER", "hubs"],
+)
+def test_false_alarms_stay_at_five_percent(make):
+    alarms, trials = 0, 400
+    for seed in range(trials):
+        place = np.random.default_rng(seed).permutation(60)
+        columns = {"town": dict(enumerate(place // 20)), "house": dict(enumerate(place // 5))}
+        alarms += fit_groups(make(seed), columns, permutations=39, seed=seed).p_value <= 0.05
+    low, high = stats.binom.interval(0.99, trials, 0.05)
+    assert low <= alarms <= high
+
+
+def test_a_level_is_tested_given_the_one_above():
+    alarms, trials = 0, 200
+    for seed in range(trials):
+        graph, _ = blocks([20, 20, 20], 0.4, 0.02, seed)
+        columns = {"town": {v: v // 20 for v in graph}, "house": {v: v // 5 for v in graph}}
+        _, town, house = fit_groups(graph, columns, permutations=39, seed=seed).levels
+        assert town.p_value == 1 / 40
+        alarms += house.p_value <= 0.05
+    assert alarms <= stats.binom.isf(0.01, trials, 0.05)
+
+
+@pytest.mark.parametrize(
+    "notation, p", [("3.3.3.3_3", 0.06), ("5.5.5_7", 0.035), ("11.11.11_13", 0.007)]
+)
+def test_the_prime_of_a_generated_parg_is_recovered(notation, p):
+    model = padic.PARG(notation, p=p)
+    prime, depth = model.hierarchy.prime, notation.count(".")
+    graphs = [model.graph(seed=seed) for seed in range(10)]
+    results = [fit_groups(g, by_digits(g, prime, depth), permutations=19, seed=1) for g in graphs]
+    assert (
+        sum(result.prime == prime for result in results) >= 9
+    )  # The fit's own test errs 1 in 100.
+    for result in (r for r in results if r.model):
+        assert result.model.p == pytest.approx(p, rel=0.25)
+
+
+def test_labels_hold_the_groups_and_the_model_is_a_working_one():
+    graph, column = blocks([7, 5, 9, 8, 3, 9], 0.66, 0.06)
+    result = fit_groups(graph, column, seed=1)
+    labels, block = result.labels, graph.nodes(data="block")
+    for u, v in itertools.combinations(graph, 2):
+        assert padic.valuation(labels[u] - labels[v], result.prime) == (block[u] == block[v])
+    assert set(result.model.graph(seed=1)) == set(labels.values())
+    assert result.model.largest_components(5, k=2, seed=1).shape == (5, 2)
+    assert list(result.model.hierarchy.pairs.values()) == [x.pairs for x in result.levels]
+
+
+@pytest.mark.parametrize(
+    "sizes, inside, between, reason",
+    [
+        ([50] * 4, 0.3, 0.1, "splits 50 ways.*at least 53.*only 3"),
+        ([20] * 4, 0.05, 0.4, "do not rise"),
+        ([20] * 4, 0.2, 0.2, "not shown to differ"),
+    ],
+)
+def test_it_says_why_no_prime_fits(sizes, inside, between, reason):
+    result = fit_groups(*blocks(sizes, inside, between), permutations=99, seed=1)
+    assert (result.model, result.labels, result.prime) == (None, None, None)
+    assert re.search(reason, result.reason)
+
+
+@pytest.mark.parametrize("inside", [0.5, 1.0])
+def test_groups_with_no_edge_between_them_give_a_lower_bound(inside):
+    result = fit_groups(*blocks([5] * 6, inside, 0), permutations=99, seed=1)
+    assert "smallest prime" in result.reason
+    assert result.model.probabilities[1] == pytest.approx(result.levels[1].probability, rel=0.15)
+
+
+def test_unknown_groups_gather_nobody():
+    graph, column = blocks([6, 6], 0.9, 0.1)
+    for v, word in enumerate([None, float("nan"), "Unknown", "NA", "", "NA"]):
+        graph.add_node(f"x{v}", block=word)
+        graph.add_edge(f"x{v}", 0)
+    result = fit_groups(graph, column, seed=1)
+    assert [level.pairs for level in result.levels] == [36, 30]
+    assert "unknown: 6" in result.notes[0]
+
+
+def test_results_follow_the_seed_alone():
+    graph, column = blocks([10, 10], 0.3, 0.2)
+    first = fit_groups(graph, column, workers=1)
+    again = fit_groups(graph, column, seed=first.seed, workers=3)
+    assert repr(first) == repr(again) == repr(pickle.loads(pickle.dumps(first)))
+
+
+def test_a_column_name_stays_text():
+    graph, _ = blocks([6, 6], 0.9, 0)
+    page = fit_groups(graph, {"<b>$x$": {v: v < 6 for v in graph}}, seed=1)._repr_html_()
+    assert "<b>" not in page and "$x$" not in page
+
+
+@pytest.mark.parametrize(
+    "columns, message",
+    [
+        ("ward", "no attribute 'ward'.*'house', 'one', 'own', 'town'"),
+        (["house", "town"], "'town' is coarser"),
+        ("one", "splits no group"),
+        ("own", "no two vertices"),
+        ([], "at least one"),
+        ({"ward": {}}, "no vertex"),
+    ],
+)
+def test_bad_columns(columns, message):
+    graph = nx.path_graph(12)
+    for v in graph:
+        graph.add_node(v, town=v // 6, house=v // 3, one="x", own=v)
+    with pytest.raises(ValueError, match=message):
+        fit_groups(graph, columns)
