@@ -1,5 +1,6 @@
 """Files to graphs, and results to files."""
 
 from padic.io.network import column_names, read_network
+from padic.io.results import export, to_bytes
 
-__all__ = ["column_names", "read_network"]
+__all__ = ["column_names", "export", "read_network", "to_bytes"]

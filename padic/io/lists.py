@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from padic.inference.groups import is_unknown
 from padic.io import words
 from padic.io.links import MAX_GROUP_PAIRS, Array, Links, Request, quoted, within_limit
 from padic.io.table import Table, is_number, numbers
@@ -304,7 +305,7 @@ def _membership(table: Table, member: int, group: int, request: Request) -> Link
             raise _unclear(label, table.lines[rows[0]], "would join clusters")
     members, labels = _spellings(members, labels, request)
     groups, names = _encode(table.cells[:, group])
-    blanks = set(filter(words.is_placeholder, names)).difference(labels)
+    blanks = set(filter(is_unknown, names)).difference(labels)
     groups, names = _spellings(*_drop(groups, names, blanks, request), request, table.lines)
     known = set(names)
     for i, row in zip(*np.unique(groups, return_index=True), strict=True):

@@ -2,6 +2,7 @@
 
 import codecs
 import gc
+import json
 import math
 import numbers
 import re
@@ -105,6 +106,8 @@ def read_network(
         keep=_word_set(keep),
         similar=similar and checks.one_of("similar", similar, ("merge", "keep")),
     )
+    given = {k: sorted(x) if isinstance(x, frozenset) else x for k, x in vars(request).items()}
+    given |= {"absolute": bool(absolute) or None}
     name, text = unpack(path, request)
     links = _read(name, text, request)
     del text
@@ -113,6 +116,9 @@ def read_network(
     remarks = [*request.notes, *request.doubts, links.sizes_only]
     report = "\n".join([f"Read {name!r} ({links.kind}). {size}", *filter(None, remarks)])
     graph.graph.update(name=name, kind=links.kind, report=report)
+    given |= {"file": name, "nodes": None if nodes is None else len(graph)}
+    used = {k: x for k, x in given.items() if x not in (None, []) and k not in ("notes", "doubts")}
+    graph.graph["parameters"] = json.dumps(used)  # As text, which networkx's writers accept.
     if links.sizes_only:
         graph.graph["sizes_only"] = links.sizes_only
     for doubt in request.doubts:

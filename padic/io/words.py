@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
+from padic.inference.groups import is_unknown
+
 CASES = (
     "caseid id case patientid patient infectee infecteeid infected caseno casenumber personid "
     "person participantid participant respondentid respondent subjectid subject name"
@@ -33,13 +35,8 @@ STEMS = "node protein gene vertex person id case interactor participant name act
 # Programs write these for a missing value, in any column.
 BLANKS = frozenset(["", "NA", "<NA>", "N/A", "n/a", "#N/A", "NaN", "NULL", "\\N"])
 _VOID = frozenset("unknown notknown none null missing unidentified".split())
-_PLACEHOLDER = re.compile(
-    r"(na|nan|nd|nk|nil|null|none|no|nobody|noone|missing|blank|empty|unk|other|others|tbd|pending"
-    r"|un(known|kown|clear|determined|identified|linked|assigned|specified|traced|sure).*"
-    r"|not(known|available|applicable|identified|recorded|reported|found|stated|specified)"
-    r"|no(data|source|contact|link|infector|group)|dontknow|underinvestigation|sourceunknown"
-    r"|index|indexcase|primary|primarycase|seed|import|imported|community|travel|sporadic"
-    r"|unbekannt|inconnue?|desconocid[oa]|desconhecid[oa]|onbekend|不明|不详|未知|无)?"
+_NO_INFECTOR = frozenset(
+    "no nd nk index indexcase primary primarycase seed import imported community travel".split()
 )
 
 
@@ -68,9 +65,8 @@ def likenesses(labels: list[str], zeros: bool) -> list[str]:
 
 
 def is_placeholder(cell: str) -> bool:
-    """Tell whether a cell says that the value is not known."""
-    code = re.fullmatch(r"-(1|9+)(\.0)?|#(REF!|VALUE!|NAME\?|DIV/0!|NUM!)", cell)
-    return cell in BLANKS or bool(code or _PLACEHOLDER.fullmatch(key(cell)))
+    """Tell whether a cell in an infector column names no case."""
+    return is_unknown(cell) or key(cell) in _NO_INFECTOR or not key(cell)
 
 
 def is_void(label: str) -> bool:
