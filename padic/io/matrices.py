@@ -47,7 +47,8 @@ def from_matrix(table: Table, request: Request) -> Links | None:
     if rows <= 4:  # So small a square may as well be a few edges.
         binary = np.isin(values, (0, 1)).all()
         mirrored = np.array_equal(values, values.T, equal_nan=True) or not values.diagonal().any()
-        if not binary and not (mirrored and (rows > 2 or (values % 1).any())):
+        even = len(np.unique(values.diagonal())) == 1
+        if not binary and not (mirrored and even and (rows > 2 or (values % 1 > 0).any())):
             return None
     return _dense(names if table.named else numbered(rows), values, request)
 

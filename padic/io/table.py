@@ -94,14 +94,44 @@ def read_table(text: str, request: Request) -> Table:
         )
     if not named and request.header is None:
         named = _is_header(first, cells[1:], int(lines[0]), request)
+    _check_rows(cells, lines, "\n#" in text or text[0] == "#", request)
     if not named:
         request.notes.append("No header: the first row is data.")
+        if above and head[start - 1] == above[-1]:
+            request.doubts.append(f"Took line {start} as a title. If it is data, mend its fields.")
+        if first[0].isdigit() and first[-1] == str(len(cells) - 1) and len(cells) > 2:
+            if len(set(cells[1:, :2].ravel())) <= int(first[0]):
+                request.doubts.append(
+                    f"Line {lines[0]} is an edge here. If it is counts, delete it."
+                )
         return Table([str(i) for i in range(len(first))], cells, lines, False, comments)
     alike = np.flatnonzero(cells[:, -1] == cells[0, -1]).tolist()
     again = [i for i in alike if [words.tidy(cell) for cell in cells[i]] == first]
     again = again if words.roles(first) else [0]
     request.tally("Repeats of the header left out", len(again) - 1)
     return Table(first, np.delete(cells, again, 0), np.delete(lines, again), True, comments)
+
+
+def _check_rows(cells: Array, lines: Array, hashes: bool, request: Request) -> None:
+    """Warn of rows that are read as they stand, but may have been meant otherwise."""
+    alone = cells[:, 1] == ""
+    usual = "".join(cells[:_SAMPLE][~alone[:_SAMPLE], :2].ravel())
+    marks = [mark for mark in ",;|\t " if mark not in usual]
+    for i in np.flatnonzero(alone).tolist():
+        label = cells[i, 0].strip()
+        if any(mark in label for mark in marks) and not any(cells[i, 2:]):
+            if " " not in label or re.fullmatch(r"\S*\d,? +\S*\d", label):
+                request.doubts.append(
+                    f"Line {lines[i]} is one label, {label!r}. Mend its separator?"
+                )
+                break
+    if hashes and not any("#" in cell for cell in cells[:, 1]):
+        marked = [i for i, cell in enumerate(cells[:, 0]) if cell.startswith("#")]
+        if 0 < len(marked) < len(cells) - 1:
+            request.doubts.append(
+                f"Line {lines[marked[0]]} starts with # and is read as data. A comment needs a "
+                "space after its #."
+            )
 
 
 def _without_comments(text: str, request: Request) -> tuple[str, str]:
@@ -115,7 +145,9 @@ def _without_comments(text: str, request: Request) -> tuple[str, str]:
                 after = text[match.end() : match.end() + 1000].lstrip("\n").split("\n")[0]
                 if line[1:2] != " " or len(line[1:].split()) == len(after.split()) > 1:
                     return "\n" + (line if line[1] in ",;\t" else line[1:].lstrip())
-        fields = re.search(r"[\t,;|]|^\S+ +([#%]\S+|\S*\d)( +[-.\d]+)?$", line)
+        fields = re.search(
+            r"[\t,;|]|^(\S+ +[#%]\S+|.\S*\d +\S*\d|\S+ +[^\W\d]+\d+)( +[-.\d]+)?$", line
+        )
         if fields and not re.match(r"[#%][ #%]|```", line):
             return match[0]
         comments.append(line)
@@ -174,6 +206,9 @@ def _layout(head: list[str], request: Request) -> tuple[str, int, bool]:
         splits = {" ": splits[" "]} if " " in splits else splits  # Those commas are decimal.
     share = {s: sum(len(rows[i]) > 1 for i in filled) / len(filled) for s, rows in splits.items()}
     separator = next((s for s in share if share[s] >= 0.5), max(share, key=share.__getitem__))
+    if separator == "\t" and share["\t"] < 1 and " " in splits:
+        if len({len(splits[" "][i]) for i in filled}) == 1:
+            separator = " "  # Tabs on some lines, spaces on others.
     rows = splits[separator]
     width = statistics.mode(len(rows[i]) for i in reversed(filled))
     for i in filled[:-1]:
