@@ -1,0 +1,102 @@
+"""The p-adic valuation, norm, distance and digits, exact for numbers of any size."""
+
+import functools
+import math
+import numbers
+from fractions import Fraction
+
+from padic.checks import whole
+
+
+@functools.lru_cache(maxsize=4096)
+def is_prime(number: int) -> bool:
+    """Tell whether a number is prime."""
+    if number < 2**32:  # Trial division is quicker here than importing sympy.
+        return number > 1 and all(number % d for d in range(2, math.isqrt(number) + 1))
+    import sympy
+
+    return bool(sympy.isprime(number))
+
+
+def prime_from(number: int) -> int:
+    """Return the smallest prime that is not below `number`."""
+    while not is_prime(number):
+        number += 1
+    return number
+
+
+def checked_prime(base: object) -> int:
+    """Return the base as an int, or name a prime to use in its place."""
+    prime = whole("the base", base, -math.inf)
+    if not is_prime(prime):
+        raise ValueError(
+            f"the base must be prime, and {prime} is not; try {prime_from(max(prime, 2))}"
+        )
+    return prime
+
+
+def _exact(x: object) -> Fraction:
+    if isinstance(x, bool) or not isinstance(x, numbers.Rational):
+        raise TypeError(f"need an int or a fractions.Fraction, which are exact; got {x!r}")
+    return Fraction(int(x.numerator), int(x.denominator))
+
+
+def _times(number: int, divisor: int) -> int:
+    """How often the divisor goes into a nonzero number; squaring it keeps huge powers cheap."""
+    if number % divisor:
+        return 0
+    twice = _times(number, divisor * divisor)
+    return 2 * twice + (number // divisor ** (2 * twice) % divisor == 0)
+
+
+def valuation(x: int | Fraction, prime: int) -> int | float:
+    """Return the exponent of `prime` in x, which is infinite for 0.
+
+    >>> valuation(40, 2), valuation(Fraction(5, 9), 3), valuation(0, 2)
+    (3, -2, inf)
+    """
+    prime, x = checked_prime(prime), _exact(x)
+    return _times(x.numerator, prime) - _times(x.denominator, prime) if x else math.inf
+
+
+def norm(x: int | Fraction, prime: int) -> Fraction:
+    """Return the p-adic absolute value: `prime` to the power of minus the valuation.
+
+    >>> norm(40, 2)
+    Fraction(1, 8)
+    """
+    power = valuation(x, prime)
+    return Fraction(0) if power == math.inf else Fraction(int(prime)) ** -int(power)
+
+
+def distance(x: int | Fraction, y: int | Fraction, prime: int) -> Fraction:
+    """Return the p-adic norm of x - y.
+
+    >>> distance(1, 10, 3)
+    Fraction(1, 9)
+    """
+    return norm(_exact(x) - _exact(y), prime)
+
+
+def digits(x: int | Fraction, prime: int, length: int | None = None) -> tuple[int, ...]:
+    """Return the p-adic digits of x, least significant first: all, or the first `length`.
+
+    The digits of a negative number or a fraction never end, so those need a length.
+
+    >>> digits(11, 3), digits(-1, 3, length=4), digits(Fraction(1, 2), 3, length=4)
+    ((2, 0, 1), (2, 2, 2, 2), (2, 1, 1, 1))
+    """
+    prime, x = checked_prime(prime), _exact(x)
+    if x.denominator % prime == 0:
+        raise ValueError(f"{x} has digits before the point; multiply it by a power of {prime}")
+    rest = x.numerator
+    if length is not None:
+        modulus = prime ** whole("length", length, 1)
+        rest = rest * pow(x.denominator, -1, modulus) % modulus
+    elif x < 0 or x.denominator > 1:
+        raise ValueError(f"the digits of {x} never end; say how many you want with length=")
+    found = []
+    while rest:
+        rest, digit = divmod(rest, prime)
+        found.append(digit)
+    return (*found, *[0] * ((length or 1) - len(found)))

@@ -1,0 +1,101 @@
+"""Fixed tasks over threads or any executor, with results in order, progress and interrupts."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from padic.checks import whole
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+PATIENCE = 1.0  # Seconds of work before a progress bar appears.
+_thread = threading.local()
+
+
+class Stopped(Exception):
+    """Ends a task whose result is no longer wanted."""
+
+
+def stop_flag() -> NDArray[np.uint8]:
+    """Return the cell that tells this thread's kernels to give up."""
+    flag: NDArray[np.uint8] = getattr(_thread, "stop", np.zeros(1, np.uint8))
+    if flag[0]:
+        raise Stopped
+    return flag
+
+
+def chunks(count: int, seconds_each: float, bytes_each: int) -> list[range]:
+    """Split realizations into tasks of an even size, by their estimated cost and never by workers.
+
+    A task lasts 1 to 100 ms where it can, and its samples take at most 4 MB.
+    """
+    size = min(max(count / 32, 1e-3 / seconds_each), 0.1 / seconds_each, 4e6 / bytes_each)
+    even = max(2, int(size) // 2 * 2)
+    return [range(first, min(first + even, count)) for first in range(0, count, even)]
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Where tasks run: on `workers` threads, by default one per usable CPU, or on an executor."""
+
+    workers: int | None = None
+    executor: Executor | None = None
+
+    def __post_init__(self) -> None:
+        if self.workers is not None:
+            whole("workers", self.workers, 1)
+        if self.executor is not None and not isinstance(self.executor, Executor):
+            raise TypeError(
+                f"executor must be a concurrent.futures.Executor, got {self.executor!r}; "
+                "for a Dask client, pass client.get_executor()"
+            )
+
+    def map(
+        self, task: Callable[[Item], Result], items: Sequence[Item], label: str
+    ) -> Iterator[Result]:
+        """Yield each item's result in order. Few are in flight, so memory does not pile up.
+
+        Even a single worker is a thread, which leaves the caller free to be interrupted.
+        """
+        usable = getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))
+        workers = self.workers or len(usable(0))
+        stop = np.zeros(1, np.uint8)
+        executor = self.executor or ThreadPoolExecutor(
+            workers, "padic", setattr, (_thread, "stop", stop)
+        )
+        ahead = max(256, workers) if self.executor else 3 * workers
+        running: deque[Future[Result]] = deque()
+        started = time.monotonic()
+        bar: Any = None
+        try:
+            for done in range(len(items)):
+                for item in items[done + len(running) : done + ahead]:
+                    running.append(executor.submit(task, item))
+                while True:
+                    ready = wait([running[0]], timeout=0.1).done
+                    if bar is None and time.monotonic() - started > PATIENCE:
+                        from tqdm.auto import tqdm
+
+                        bar = tqdm(desc=label, total=len(items), initial=done, leave=False)
+                    if bar is not None:
+                        bar.update(len(ready))
+                    if ready:
+                        break
+                yield running.popleft().result()
+        finally:
+            stop[0] = 1
+            for future in running:
+                future.cancel()
+            if executor is not self.executor:
+                executor.shutdown()
+            if bar is not None:
+                bar.close()

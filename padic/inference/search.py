@@ -1,0 +1,145 @@
+"""Finding the densities worth trying, and racing many shapes for the best score."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from padic.engine.pool import Pool
+from padic.engine.random import derive
+from padic.inference.metrics import Metric, mean_and_error
+from padic.inference.summary import Summary
+from padic.models.base import Floats, Model
+
+MAX_DEGREE = 128.0  # Where a search stops, unless told otherwise; ER is connected long before.
+
+
+class Curve(NamedTuple):
+    """A score against density, with its standard error and the number of draws that came near."""
+
+    densities: Floats
+    mean_degrees: Floats
+    values: Floats
+    stderr: Floats
+    near: Floats
+
+
+class Entry(NamedTuple):
+    """A shape, the densities at which to try it next, and its last score: high is good."""
+
+    model: Model
+    densities: Floats
+    merit: float = -np.inf
+
+
+def spaced(model: Model, low: float, high: float, count: int) -> Floats:
+    """Return densities from `low` to `high`, evenly spaced in the log of the mean degree."""
+    first, last = model.degree_at(low), model.degree_at(high)
+    floor = min(last, max(first, 0.2 / model.n))
+    inner = model.densities_at(np.geomspace(floor, last, count)[1:-1]) if last else []
+    return np.unique(np.clip([low, *inner, high], low, high))
+
+
+def bracket(model: Model, summary: Summary, target: Floats, top: float, key: int) -> Floats:
+    """Return the densities, up to mean degree `top`, at which a model might give the target row.
+
+    The largest size only grows with density, and the number of components only falls. So a few
+    draws rule out all densities below one and above another, and a second look zooms in.
+    """
+    if summary.edges is not None:
+        return model.densities_at([2 * summary.edges / summary.n])
+    # The slack keeps rounding from carrying the mean degree over the bound.
+    ceiling, reach = model.densities_at([top * (1 - 1e-14)])[0], 4.0
+    low, high = 0.0, min(ceiling, model.densities_at([reach])[0])
+    for look in range(12):
+        grid = spaced(model, low, high, 24)
+        rows = np.hstack(list(summary.sampler(model, grid).blocks(derive(key, look), 32)))
+        rising = np.stack([rows[..., 0], -summary.components(rows)], axis=-1)
+        wanted = np.array([target[0], -summary.components(target)])
+        least, most = rising.min(axis=1), rising.max(axis=1)
+        slack = (most - least) / 2  # With it, about four standard deviations from the mean.
+        sparse = np.flatnonzero((wanted > most + slack).any(axis=1)).max(initial=0)
+        dense = np.flatnonzero((wanted < least - slack).any(axis=1) | (least[:, 0] == model.n))
+        if not len(dense) and reach and high < ceiling:
+            reach *= 4
+            low, high = grid[sparse], min(ceiling, model.densities_at([reach])[0])
+            continue
+        first, last = sorted((sparse, dense.min(initial=len(grid) - 1)))
+        if first == last:
+            first, last = max(0, first - 1), min(len(grid) - 1, last + 1)
+        low, high, reach = grid[first], grid[last], 0.0
+        if last - first > 5 or len(grid) < 24:
+            break
+    return spaced(model, low, high, 24)
+
+
+@dataclass(frozen=True)
+class Search:
+    """One observation's search. `effort` scales the simulation time that its races plan for."""
+
+    metric: Metric
+    seed: int
+    top: float = MAX_DEGREE
+    density: float | None = None  # If the user fixed it.
+    effort: float = 1.0
+
+    def entry(self, model: Model) -> Entry:
+        """Return a shape with the densities to start from."""
+        if self.density is not None:
+            return Entry(model, np.array([self.density], float))
+        metric = self.metric
+        densities = bracket(model, metric.summary, metric.target, self.top, derive(self.seed, 0))
+        if metric.name in ("S", "binned"):  # These may peak where the largest size is far off.
+            ends = model.densities_at(np.minimum([0.02, 8], self.top * (1 - 1e-14)))
+            densities = np.union1d(densities, spaced(model, ends[0], ends[1], 32))
+        return Entry(model, densities)
+
+    def draws(self, entry: Entry, seconds: float, least: int, most: int) -> int:
+        """Return how many realizations fit into a time."""
+        each = self.metric.summary.sampler(entry.model, entry.densities).seconds
+        return max(least, min(most, int(seconds * self.effort / each)))
+
+    def curve(self, entry: Entry, stage: int, draws: int, pool: Pool | None = None) -> Curve:
+        """Score an entry at its densities. Each stage has draws of its own."""
+        sampler = self.metric.summary.sampler(entry.model, entry.densities)
+        blocks = sampler.blocks(derive(self.seed, 1, stage), draws, pool, self.metric.totals)
+        totals = functools.reduce(np.add, blocks)
+        degrees = np.array([entry.model.degree_at(density) for density in entry.densities])
+        return Curve(entry.densities, degrees, *mean_and_error(totals), totals[3])
+
+    def narrowed(self, model: Model, curve: Curve, share: float, count: int) -> Entry:
+        """Return the range that scores within a `share` of the best, or within its noise."""
+        merits = self.metric.sign * curve.values
+        best = merits.argmax()
+        margin = max(3 * curve.stderr[best], share * abs(merits[best]))
+        kept = np.flatnonzero(merits >= merits[best] - margin)
+        low, high = curve.densities[np.clip([kept[0] - 1, kept[-1] + 1], 0, len(merits) - 1)]
+        return Entry(model, spaced(model, low, high, count), float(merits[best]))
+
+    def heat(self, stage: int, seconds: float, least: int, entry: Entry) -> Entry:
+        """Score one entry on this thread, and narrow its densities."""
+        curve = self.curve(entry, stage, self.draws(entry, seconds, least, 100_000))
+        return self.narrowed(entry.model, curve, 0.15, 12)
+
+    def race(self, entries: Sequence[Entry], fixed: Sequence[str], pool: Pool) -> Model:
+        """Return the best shape. Each round keeps a quarter, and gives those fresh draws.
+
+        Then a shape with continuous parameters meets its neighbours, three times, ever closer.
+        """
+        least = 8 if self.metric.sign < 0 else max(8, int(64 * self.effort))
+        stage, factors = 10, [1.4, 1.18, 1.09]
+        while True:
+            if len(entries) == 1:
+                best = entries[0].model
+                others = best.neighbours(factors.pop(0), fixed) if factors else []
+                if not others:
+                    return best
+                entries = list(pool.map(self.entry, [best, *others], "Refining"))
+            heat = functools.partial(self.heat, stage, 0.6 / len(entries), least)
+            ranked = sorted(pool.map(heat, entries, "Searching"), key=lambda entry: -entry.merit)
+            least *= 3 if len(entries) > 7 else 1
+            entries, stage = ranked[: max(1, len(ranked) // 4)], stage + 1

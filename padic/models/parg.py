@@ -1,0 +1,117 @@
+"""The p-adic random graph (Hua & Hovestadt 2021, eq. 1, normalised)."""
+
+from __future__ import annotations
+
+import functools
+import math
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from padic.arithmetic import prime_from
+from padic.checks import real
+from padic.hierarchy import Balls, Hierarchy
+from padic.models.blocks import BlockModel
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class PARG(BlockModel):
+    """Labels that differ by a multiple of r^l, and no higher power, join with chance ~ r^l.
+
+    `p` is the mean probability over all pairs, so ER with the same p expects as many edges.
+    `n` cuts the hierarchy to its smallest labels.
+
+    >>> model = PARG("8.17_59", p=1.49 / 136)
+    >>> {level: round(p, 5) for level, p in model.probabilities.items()}
+    {0: 0.00139, 1: 0.08209}
+    """
+
+    hierarchy: Hierarchy
+    p: float
+    n: int
+
+    def __init__(self, hierarchy: str | Hierarchy, p: float, n: int | None = None) -> None:
+        if not isinstance(hierarchy, Hierarchy):
+            hierarchy = Hierarchy(hierarchy, n)
+        elif n is not None:
+            hierarchy = hierarchy.cut(n)
+        vars(self).update(hierarchy=hierarchy, p=real("p", p, 0, 1), n=hierarchy.n)
+        if self.p > self.max_density:
+            raise ValueError(
+                f"p = {self.p:g} would join the pairs of level {max(hierarchy.pairs)} of "
+                f"{hierarchy} with probability {self.p / self.max_density:.6g}; the largest p "
+                f"that works is {self.max_density!r}"
+            )
+
+    @property
+    def max_density(self) -> float:
+        """The p at which the innermost blocks are cliques."""
+        pairs, prime = self.hierarchy.pairs, self.hierarchy.prime
+        weight = sum(count * prime**level for level, count in pairs.items())
+        return float(weight / (math.comb(self.n, 2) * prime ** max(pairs))) if pairs else 1.0
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The notation, or else the labels and the prime, with p and n."""
+        tree = self.hierarchy
+        general = {"labels": list(tree._given), "prime": tree.prime}
+        return {"hierarchy": str(tree) if tree.branching else general, "p": self.p, "n": self.n}
+
+    @property
+    def _balls(self) -> tuple[Balls, ...]:
+        return self.hierarchy.balls
+
+    @property
+    def _closeness(self) -> dict[int, float]:
+        pairs = self.hierarchy.pairs
+        return {level: 1 / self.hierarchy.prime ** (max(pairs) - level) for level in pairs}
+
+    def _vertices(self) -> tuple[int, ...]:
+        return self.hierarchy.ordered
+
+    @classmethod
+    def candidates(cls, n: int, **fixed: Any) -> list[Self]:
+        """Return the given hierarchy cut to n, or else every one of `grid(n)`."""
+        hierarchy = fixed.pop("hierarchy", None)
+        return [cls(h, 0.0, n, **fixed) for h in (grid(n) if hierarchy is None else [hierarchy])]
+
+    def __repr__(self) -> str:
+        shown = repr(self.hierarchy)
+        if self.hierarchy.branching:
+            shown = f"'{self.hierarchy}'"
+        cut = f", n={self.n}" if self.n < math.prod(self.hierarchy.branching) else ""
+        return f"PARG({shown}, p={self.p:.6g}{cut})"
+
+
+@functools.lru_cache(maxsize=4)
+def grid(n: int) -> tuple[Hierarchy, ...]:
+    """Return the hierarchies that a search tries: at most 250, each cut to n labels.
+
+    - One level, which is ER.
+    - Two levels: up to 22 numbers of blocks, from 2 to n / 3, evenly spaced in the logarithm. Each
+      has 8 primes, from the smallest that has digits enough up to 16 n.
+    - Three levels: 2, 4, 8 or 16 blocks, each of 2, 4, 8 or 16 blocks of at least 3. Each has the
+      smallest prime with digits enough, and those 3 and 9 times as large.
+    - Deep: 2, 3 or 5 branches at every level, with that prime and one twice as large.
+
+    >>> len(grid(136)), str(grid(136)[1])
+    (182, '2.68_71')
+    """
+    shapes: list[tuple[list[int], Any]] = [([n], [n])]
+    for blocks in np.unique(np.geomspace(2, max(2, n / 3), 22).round()).astype(int).tolist():
+        shape = [blocks, -(-n // blocks)]
+        shapes += [(shape, np.geomspace(max(shape), 16 * n, 8))] * (n >= 4)
+    for outer in (2, 4, 8, 16):
+        for inner in (2, 4, 8, 16):
+            shape = [outer, inner, -(-n // (outer * inner))]
+            shapes += [(shape, max(shape) * np.array([1, 3, 9]))] * (n >= 3 * outer * inner)
+    for branches in (2, 3, 5):
+        levels = next(depth for depth in range(1, 64) if branches**depth >= n)
+        shapes += [([branches] * levels, [branches, 2 * branches])] * (levels > 2)
+    notations = (
+        f"{'.'.join(map(str, shape))}_{prime_from(round(ratio))}"
+        for shape, ratios in shapes
+        for ratio in ratios
+    )
+    return tuple(Hierarchy(notation, n) for notation in dict.fromkeys(notations))
