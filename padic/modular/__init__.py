@@ -1,6 +1,18 @@
 """Modular decomposition, and random graphs grown from its tree."""
 
 from padic.modular.decomposition import decompose
+from padic.modular.estimation import ModularFit, compare, fit_model, lookalikes
+from padic.modular.model import ModularModel, urn
 from padic.modular.tree import Node, Tree
 
-__all__ = ["Node", "Tree", "decompose"]
+__all__ = [
+    "ModularFit",
+    "ModularModel",
+    "Node",
+    "Tree",
+    "compare",
+    "decompose",
+    "fit_model",
+    "lookalikes",
+    "urn",
+]

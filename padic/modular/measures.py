@@ -3,11 +3,18 @@
 Every count is of vertices or of pairs of them, so it fits in 64 bits.
 """
 
+import itertools
+
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from padic.adjacency import Ints
 from padic.modular.arrays import PARALLEL, PRIME, SERIES, Counts, Kinds, Outer, Places, Shape
+from padic.modular.prefetch import prefetch
+
+_LANDMARKS = 16
+_WORDS = 8  # Of 64 bits: one line of the processor's cache.
 
 
 @njit(cache=True, nogil=True)
@@ -86,20 +93,64 @@ def diameter(shape: Shape, outer: Outer, places: Places) -> int:
 
 
 def _outer_diameter(rows: Ints, links: Ints, longest: int) -> int:
-    """Bound every eccentricity from a few searches (Takes and Kosters 2011)."""
-    count = len(rows) - 1
-    lower, upper = np.zeros(count, np.int32), np.full(count, count, np.int32)
-    source, central = int(np.diff(rows).argmax()), True
-    while True:
-        distance = _distances(rows, links, source)
+    """Search from the outskirts until no two vertices left can be more than `longest` apart.
+
+    A detour through a landmark bounds their distance. Central vertices make the best landmarks:
+    by turns the busiest, and those with the least known eccentricity (Takes and Kosters 2011).
+    """
+    degree = np.diff(rows)
+    left = np.arange(len(degree))
+    known, landmarks = np.zeros_like(degree), np.empty((0, len(left)), np.int32)
+    for turn in itertools.count():
+        central = turn % 2 == 0 and len(landmarks) < _LANDMARKS
+        if central:
+            source = known.argmin() if turn % 4 else degree.argmax()
+        else:
+            source = left[landmarks.sum(axis=0).argmax()]
+        distance = _distances(rows, links, int(source))
         farthest = int(distance.max())
         longest = max(longest, farthest)
-        np.maximum(lower, np.maximum(distance, farthest - distance), out=lower)
-        np.minimum(upper, farthest + distance, out=upper)
-        if upper.max() <= longest:
-            return longest
-        central = not central
-        source = int(np.where(lower < upper, lower, count).argmin() if central else upper.argmax())
+        if len(landmarks) < _LANDMARKS:
+            known = np.maximum(known, np.maximum(distance, farthest - distance))
+            known[source], degree[source] = len(degree), 0  # Never a landmark again.
+        near = distance[left]
+        if central:
+            landmarks = np.vstack([landmarks, near])
+        keep = (near + near.max() > longest) & (near > 0)
+        keep &= (landmarks > longest - landmarks.max(axis=1, keepdims=True)).all(axis=0)
+        left, landmarks = left[keep], landmarks.compress(keep, axis=1)
+        if len(landmarks) == _LANDMARKS and 4 * longest < min(len(left), 64 * _WORDS):
+            outermost = np.argsort(-landmarks.sum(axis=0))
+            longest = max(longest, _flood(rows, links, left[outermost]))
+            rest = outermost[64 * _WORDS :]
+            left, landmarks = left[rest], landmarks.take(rest, axis=1)
+        if len(left) < 2:
+            break
+    return longest
+
+
+def _flood(rows: Ints, links: Ints, vertices: NDArray[np.intp]) -> int:
+    """Return the greatest distance from the first 512 `vertices` to any, with a bit for each."""
+    reached, spare = np.zeros((2, len(rows) - 1, _WORDS), np.uint64)
+    bit = np.arange(min(len(vertices), 64 * _WORDS), dtype=np.uint64)
+    reached[vertices[bit], bit // 64] = 1 << bit % 64
+    steps, every = 0, np.bitwise_or.reduce(reached[vertices])
+    while (reached[vertices] != every).any():
+        _spread(rows, links, reached, spare)
+        reached, spare, steps = spare, reached, steps + 1
+    return steps
+
+
+@njit(cache=True, nogil=True)
+def _spread(rows: Ints, links: Ints, old: NDArray[np.uint64], new: NDArray[np.uint64]) -> None:
+    for v in range(len(old)):
+        for word in range(_WORDS):
+            new[v, word] = old[v, word]
+        for i in range(rows[v], rows[v + 1]):
+            prefetch(old, _WORDS * links[min(i + 24, len(links) - 1)])
+            w = links[i]
+            for word in range(_WORDS):
+                new[v, word] |= old[w, word]
 
 
 @njit(cache=True, nogil=True)

@@ -9,7 +9,7 @@ from numba.extending import lower_builtin, type_callable
 
 
 def prefetch(array: Any, index: Any) -> None:
-    """Start loading `array[index]`, of a contiguous array. It changes no result, at any index."""
+    """Start loading `array.flat[index]`, of a contiguous array. It never changes a result."""
 
 
 @type_callable(prefetch)

@@ -53,8 +53,7 @@ class Tree:
     def __post_init__(self) -> None:
         if not isinstance(self.labels, range):
             object.__setattr__(self, "labels", tuple(self.labels))
-        for array in self.shape:
-            array.setflags(write=False)
+        _read_only(self.shape)
 
     @property
     def n(self) -> int:
@@ -83,10 +82,12 @@ class Tree:
     @cached_property
     def places(self) -> Places:
         """Arrays with each node's parent, depth, size and place in the order of the leaves."""
-        places = Places(*locate(self.shape.start, self.shape.vertex))
-        for array in places:
-            array.setflags(write=False)
-        return places
+        return Places(*_read_only(locate(self.shape.start, self.shape.vertex)))
+
+    @cached_property
+    def outer(self) -> Outer:
+        """Arrays with the outer graphs of all prime nodes; `Node.outer_graph` draws on them."""
+        return Outer(*_read_only(link(*self.shape)))
 
     def statistics(self) -> dict[str, float]:
         """Return the statistics of Ludeña, Mendez and Bolivar (2018).
@@ -140,9 +141,10 @@ class Tree:
         """Return the greatest distance between two vertices of the same component.
 
         Only a component that is a prime node needs a search, of its outer graph. At worst, as on
-        a ring, that takes one pass over the outer graph for each child.
+        a ring, that takes one pass over the outer graph for each child; a random outer graph of
+        100,000 children takes about a second.
         """
-        return measures.diameter(self.shape, self._outer, self.places)
+        return measures.diameter(self.shape, self.outer, self.places)
 
     def modules(self) -> dict[Any, int]:
         """Return, for each vertex, the number of the node just above it, as in `to_frame`.
@@ -165,7 +167,7 @@ class Tree:
         >>> tree.blocks().tolist()
         [[0, 1, 1, 2], [1, 2, 2, 4], [2, 4, 4, 5]]
         """
-        return measures.blocks(self.shape, self._outer, self.places)
+        return measures.blocks(self.shape, self.outer, self.places)
 
     def graph(self) -> Any:
         """Return the networkx graph, if it has at most `MAX_EDGES` edges (ten million).
@@ -263,7 +265,7 @@ class Tree:
     def _sorted_links(self) -> Counts:
         total = len(self.shape.kind)
         return np.sort(
-            np.repeat(np.arange(total) * total, np.diff(self._outer.rows)) + self._outer.links
+            np.repeat(np.arange(total) * total, np.diff(self.outer.rows)) + self.outer.links
         )
 
     def _text(self, name: Callable[[Any], str], opening: str, closing: str) -> str:
@@ -293,18 +295,14 @@ class Tree:
         return leaves
 
     @cached_property
-    def _outer(self) -> Outer:
-        return Outer(*link(*self.shape))
-
-    @cached_property
     def _reach(self) -> tuple[Counts, Counts]:
         kind, start = self.shape[:2]
-        return measures.reach(kind, start, *self._outer, self.places.size)
+        return measures.reach(kind, start, *self.outer, self.places.size)
 
     @cached_property
     def _triangles(self) -> Counts:
         kind, start = self.shape[:2]
-        return measures.triangles(kind, start, *self._outer, self.places.size, *self._reach)
+        return measures.triangles(kind, start, *self.outer, self.places.size, *self._reach)
 
     def _clustering(self) -> NDArray[Any]:
         degree = self._reach[1]
@@ -370,7 +368,7 @@ class Node:
         >>> list(tree.root.outer_graph().edges)
         [(0, 1), (1, 2), (2, 3)]
         """
-        rows, links = self.tree._outer
+        rows, links = self.tree.outer
         below = self._below()
         count = len(below)
         if self.kind == "series":
@@ -391,6 +389,12 @@ class Node:
             return f"<leaf {self.vertices[0]!r}>"
         children = len(self._below())
         return f"<{self.kind} node {self.number}: {self.size:,} vertices in {children:,} children>"
+
+
+def _read_only(arrays: Sequence[NDArray[Any]]) -> Sequence[NDArray[Any]]:
+    for array in arrays:
+        array.setflags(write=False)
+    return arrays
 
 
 def _empty_graph(labels: Sequence[Any], edges: int) -> Any:

@@ -7,10 +7,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse.csgraph import shortest_path
 
 from padic.modular import decompose
 from tests.modular import oracles
-from tests.modular.graphs import HARD
+from tests.modular.graphs import HARD, matrix
 
 seeds = st.integers(0, 2**32)
 built = st.builds(
@@ -103,3 +104,11 @@ def test_an_unknown_kind_is_refused():
 def test_the_diameter_of_a_long_path():
     tree = decompose(HARD["path"](10**5))
     assert tree.diameter() == 10**5 - 1 and np.sum(list(tree.triangles().values())) == 0
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_diameter_where_many_vertices_are_nearly_as_far_apart(seed):
+    rng, n = np.random.default_rng(seed), 200 + 100 * seed
+    ends = [rng.permutation(n) for _ in range(2 + seed % 3)]
+    graph = matrix(n, np.tile(np.arange(n), len(ends)), np.concatenate(ends))
+    assert decompose(graph).diameter() == shortest_path(graph, unweighted=True).max()

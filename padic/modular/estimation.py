@@ -1,0 +1,268 @@
+"""Estimate the parameters of `ModularModel` from trees, and judge the graphs that it then grows."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from padic import checks
+from padic.adjacency import Ints
+from padic.engine.random import derive, settled
+from padic.modular import growth
+from padic.modular.arrays import LEAF, PARALLEL, PRIME, SERIES, Counts, Floats, Kinds
+from padic.modular.decomposition import decompose
+from padic.modular.model import INNER, MAX_EXPONENT, ByKind, ModularModel
+from padic.modular.tree import MAX_EDGES, Tree
+
+MAX_GAMMA = 8.0  # By then the largest child takes nearly everything, and more makes no difference.
+_COMPARED = (
+    "root children",
+    "prime nodes",
+    "series nodes",
+    "parallel nodes",
+    "largest prime",
+    "depth",
+)
+
+
+class Estimate(NamedTuple):
+    """A parameter's value, its standard error, and the number of nodes that bear on it."""
+
+    parameter: str
+    value: float
+    stderr: float
+    nodes: int
+
+
+@dataclass(frozen=True, repr=False)
+class ModularFit:
+    """The result of `fit_model`. A parameter that no node bears on keeps its default, with a
+    standard error of NaN; one that the trees bound on one side only has an infinite one."""
+
+    model: ModularModel
+    estimates: tuple[Estimate, ...]
+    seed: int
+
+    def to_frame(self) -> Any:
+        """Return a pandas table with a row for each parameter."""
+        import pandas as pd
+
+        return pd.DataFrame(self.estimates).set_index("parameter")
+
+    def __repr__(self) -> str:
+        return str(self.to_frame().round(2).to_string())
+
+
+def fit_model(*graphs: Any, seed: int | None = None) -> ModularFit:
+    """Estimate a `ModularModel` from one or more graphs or trees; n is their mean size.
+
+    Kinds and exponents are found by maximum likelihood, with `max_children` left open. Gamma is
+    the value at which simulated urns match the sum of the logarithms of the children's sizes, and
+    `prime_degree` the one that matches the number of outer edges. The errors assume the model,
+    and are rough for a parameter that only a few nodes bear on.
+
+    A parallel root shares its exponent with every set of twins, which suits few real networks.
+    Fit the largest component of a graph that is not connected.
+
+    >>> fit = fit_model(*map(ModularModel(500, gamma=1.5).tree, range(20)), seed=1)
+    >>> gamma = fit.to_frame().loc["gamma"]
+    >>> bool(abs(gamma.value - 1.5) < 3 * gamma.stderr < 0.5)
+    True
+    """
+    if not graphs:
+        raise TypeError("fit_model needs at least one graph or tree")
+    seed = settled(seed)
+    trees = [_tree(graph) for graph in graphs]
+    kind, above, size, count, logs, links = map(
+        np.concatenate, zip(*map(_inner, trees), strict=True)
+    )
+    default, found = ModularModel(round(sum(tree.n for tree in trees) / len(trees))), []
+
+    rows = []
+    for parent, row in enumerate([*default.transitions, default.root]):
+        chances = _kinds(parent, kind[above == parent], size[above == parent], row)
+        rows.append(ByKind(*(chance.value for chance in chances)))
+        found += [c for k, c in enumerate(chances) if k == PRIME or k != parent]
+    exponents = [
+        _exponent(k, size[kind == k], count[kind == k], default.exponents[k]) for k in range(LEAF)
+    ]
+    gamma = _gamma(size, count, logs, seed, default.gamma)
+    degree = _prime_degree(count[kind == PRIME], links[kind == PRIME], default.prime_degree)
+    model = ModularModel(
+        default.n,
+        root=rows[LEAF],
+        transitions=ByKind(*rows[:LEAF]),
+        exponents=ByKind(*(exponent.value for exponent in exponents)),
+        gamma=gamma.value,
+        prime_degree=degree.value,
+    )
+    return ModularFit(model, (*found, *exponents, gamma, degree), seed)
+
+
+def lookalikes(
+    graph: Any, model: ModularModel, realizations: int = 100, seed: int | None = None
+) -> dict[str, list[Tree]]:
+    """Return trees grown by `model`, and those of ER and Barabási-Albert graphs of `graph`'s size.
+
+    The ER graphs have exactly its number of edges. In the Barabási-Albert graphs a new vertex
+    brings one of two numbers of edges, mixed to come as near to that as they can.
+
+    >>> import networkx as nx
+    >>> drawn = lookalikes(nx.karate_club_graph(), ModularModel(34), 5, seed=1)
+    >>> list(drawn), drawn["ER"][0].number_of_edges()
+    (['ModularModel', 'ER', 'Barabási-Albert'], 78)
+    """
+    import networkx as nx
+
+    tree, seed = _tree(graph), settled(seed)
+    n = checks.whole("the number of vertices", tree.n, 4)
+    m = checks.whole("the number of edges", tree.number_of_edges(), 0, MAX_EDGES)
+    seeds = [derive(seed, i) for i in range(checks.whole("realizations", realizations, 2))]
+    few = max(1, int(n - math.sqrt(max(n * n - 4 * m, 0))) // 2)  # k each makes k(n - k) edges.
+    share = min(max(few + 1 - (m - few - 1) / max(n - few - 2, 1), 0), 1)
+    return {
+        "ModularModel": [model.tree(s) for s in seeds],
+        "ER": [decompose(nx.gnm_random_graph(n, m, s)) for s in seeds],
+        "Barabási-Albert": [
+            decompose(nx.dual_barabasi_albert_graph(n, few, few + 1, share, s)) for s in seeds
+        ],
+    }
+
+
+def compare(graph: Any, drawn: Mapping[str, Sequence[Tree]]) -> Any:
+    """Return a pandas table of a graph's statistics beside those of its `lookalikes`.
+
+    Each model has three columns: the median, and the ends of the middle 90% of its graphs.
+
+    >>> import networkx as nx
+    >>> club = nx.karate_club_graph()
+    >>> table = compare(club, lookalikes(club, ModularModel(34), 5, seed=1))
+    >>> table.loc["edges", "ER"].to_dict()
+    {'median': 78.0, '5%': 78.0, '95%': 78.0}
+    """
+    import pandas as pd
+
+    columns = {("observed", ""): pd.Series(_summary(_tree(graph)))}
+    for name, trees in drawn.items():
+        table = pd.DataFrame(map(_summary, trees))
+        for title, level in (("median", 0.5), ("5%", 0.05), ("95%", 0.95)):
+            columns[name, title] = table.quantile(level, interpolation="nearest")
+    return pd.DataFrame(columns)
+
+
+def _tree(graph: Any) -> Tree:
+    return graph if isinstance(graph, Tree) else decompose(graph)
+
+
+def _summary(tree: Tree) -> dict[str, float]:
+    facts, degrees = tree.statistics(), list(tree.degrees().values())
+    return {
+        "edges": facts["edges"],
+        "median degree": float(np.median(degrees)),
+        "largest degree": max(degrees),
+        "clustering": tree.average_clustering(),
+        "diameter": tree.diameter(),
+        "largest component": tree.component_sizes()[0],
+    } | {name: facts[name] for name in _COMPARED}
+
+
+def _inner(tree: Tree) -> list[Any]:
+    """For each inner node: its kind, its parent's (LEAF for the root), its size, its number of
+    children, the sum of the logarithms of their sizes, and its number of outer edges if prime."""
+    kind, start, places = tree.shape.kind, tree.shape.start, tree.places
+    above = np.where(places.parent < 0, LEAF, kind[places.parent])
+    logs = np.bincount(places.parent[1:], np.log(places.size[1:]), len(kind))
+    columns = kind, above, places.size, np.diff(start), logs, np.diff(tree.outer.rows[start]) // 2
+    return [column[kind != LEAF] for column in columns]
+
+
+def _moments(hits: int, misses: int) -> Floats:
+    """The mean and mean square of a chance, from a uniform prior; so errors are never 0."""
+    mean = (hits + 1) / (hits + misses + 2)
+    return np.array([mean, mean * (hits + 2) / (hits + misses + 3)])
+
+
+def _kinds(parent: int, kind: Kinds, size: Counts, default: ByKind[float]) -> list[Estimate]:
+    """Only nodes of four or more vertices say how often a node is prime."""
+    primes, series, parallel = np.bincount(kind, minlength=LEAF).tolist()
+    large = int((size >= 4).sum())
+    prime = primes / large if large else default.prime
+    rest = _moments(large - primes, primes)
+    shares = [(prime, _moments(primes, large - primes), large)]
+    for k, own, other in (SERIES, series, parallel), (PARALLEL, parallel, series):
+        if parent in (SERIES, PARALLEL):
+            shares.append(((1 - prime) * (k != parent), rest, large))
+        else:
+            part = own / (own + other) if own + other else default[k] / (1 - default.prime)
+            shares.append(((1 - prime) * part, rest * _moments(own, other), len(kind)))
+    name = "root is" if parent == LEAF else f"{INNER[parent]} to"
+    return [
+        Estimate(f"{name} {k}", p, math.sqrt(square - mean**2) if nodes else math.nan, nodes)
+        for k, (p, (mean, square), nodes) in zip(INNER, shares, strict=True)
+    ]
+
+
+def _exponent(kind: int, size: Counts, count: Ints, default: float) -> Estimate:
+    """At the maximum of the likelihood, the expected sum of log(children) is the observed one."""
+    name, fewest = f"{INNER[kind]} exponent", growth.FEWEST[kind]
+    size, count = size[size > fewest], count[size > fewest]
+    if not len(size):
+        return Estimate(name, default, math.nan, 0)
+    logs = np.log(np.arange(fewest, size.max() + 1))
+
+    def moments(exponent: float) -> tuple[float, float]:
+        sums = [np.cumsum(np.exp(-exponent * logs) * logs**p)[size - fewest] for p in range(3)]
+        mean = sums[1] / sums[0]
+        return mean.sum(), (sums[2] / sums[0] - mean**2).sum()
+
+    target = np.log(count).sum()
+    value = _solve(lambda a: target - moments(a)[0], -MAX_EXPONENT, MAX_EXPONENT, 1e-6)
+    error = moments(value)[1] ** -0.5 if abs(value) < MAX_EXPONENT else math.inf
+    return Estimate(name, value, float(error), len(size))
+
+
+def _gamma(size: Counts, count: Ints, logs: Floats, seed: int, default: float) -> Estimate:
+    telling = size >= count + 2  # With one vertex to spare, every gamma gives the same sizes.
+    size, count, target = size[telling], count[telling], logs[telling].sum()
+    if not len(size):
+        return Estimate("gamma", default, math.nan, 0)
+    repeats = int(np.clip(200_000 // size.sum(), 4, 1000))
+    totals, counts = (np.tile(values, repeats).astype(np.int32) for values in (size, count))
+
+    def simulate(gamma: float) -> Floats:
+        rng, weights = np.random.default_rng(derive(seed)), growth.urn_weights(size.max(), gamma)
+        sizes = growth.urns(rng, totals, counts, weights)
+        return np.add.reduceat(np.log(sizes), counts.cumsum() - counts).reshape(repeats, -1)
+
+    def excess(gamma: float) -> float:  # It rises with gamma, as sizes grow more uneven.
+        return float(target - simulate(gamma).sum() / repeats)
+
+    value, error = _solve(excess, 0, MAX_GAMMA, 1e-3), math.inf
+    low, high = max(0.9 * value - 0.1, 0), 1.1 * value + 0.1
+    if value < MAX_GAMMA and (slope := (excess(high) - excess(low)) / (high - low)) > 0:
+        error = math.sqrt(simulate(value).var(axis=0, ddof=1).sum() * (1 + 1 / repeats)) / slope
+    return Estimate("gamma", value, error, len(size))
+
+
+def _prime_degree(count: Ints, links: Ints, default: float) -> Estimate:
+    k, extra = count[count > 4].astype(float), (links - count + 1).sum()
+    if not len(k):
+        return Estimate("prime_degree", default, math.nan, 0)
+    sparsest, densest = 2 - 2 / k.min(), k.max() - 3 + 2 / k.max()
+    value = _solve(lambda d: growth.spare_pairs(k, d)[1].sum() - extra, sparsest, densest, 1e-9)
+    spare, joined = growth.spare_pairs(k, value)
+    slope = k[(0 < joined) & (joined < spare)].sum() / 2
+    spread = math.sqrt((joined * (1 - joined / spare)).sum())
+    error = spread / slope if slope and sparsest < value < densest else math.inf
+    return Estimate("prime_degree", value, float(error), len(k))
+
+
+def _solve(rising: Any, low: float, high: float, tolerance: float) -> float:
+    """Return the root of a rising function, or the end that it lies at or beyond."""
+    from scipy.optimize import brentq
+
+    if rising(high) <= 1e-9:
+        return float(high)
+    return float(low if rising(low) >= -1e-9 else brentq(rising, low, high, xtol=tolerance))

@@ -1,0 +1,183 @@
+"""Random graphs grown from a random modular decomposition tree."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from padic import checks
+from padic.adjacency import Ints
+from padic.engine.random import settled
+from padic.modular import growth
+from padic.modular.arrays import KINDS, LEAF, PRIME, Floats, Shape
+from padic.modular.tree import Tree
+
+T = TypeVar("T")
+INNER = KINDS[:LEAF]
+MAX_VERTICES = 10_000_000
+MAX_OUTER_EDGES = 50_000_000
+MAX_EXPONENT = 40  # MAX_VERTICES to this power still fits in a float.
+
+
+class ByKind(NamedTuple, Generic[T]):
+    """One value for each kind of inner node."""
+
+    prime: T
+    series: T
+    parallel: T
+
+
+Chances = str | Mapping[str, float] | ByKind[float]
+_ROOT = ByKind(0.9, 0.0, 0.1)
+_TRANSITIONS = ByKind(ByKind(0.0, 0.2, 0.8), ByKind(0.0, 0.0, 1.0), ByKind(0.5, 0.5, 0.0))
+_EXPONENTS = ByKind(-2.0, 4.0, -1.0)
+_MAX_CHILDREN = ByKind[int | None](None, None, None)
+
+
+@dataclass(frozen=True, init=False)
+class ModularModel:
+    """A reconstruction of the model of Ludeña, Mendez and Bolivar (2018), on vertices 0 to n - 1.
+
+    From the root down, a node draws its kind and its number of children, and shares its vertices
+    among them. Decomposing the graph gives back exactly the tree that it was grown from.
+
+    - `root`: the root's kind, or a dict of the chances of "prime", "series" and "parallel".
+    - `transitions`: for a parent's kind, the same for its children. Series under series and
+      parallel under parallel are forbidden. A node of two or three vertices cannot be prime, and
+      draws from the other allowed kinds: evenly, if they have no chance at all.
+    - `exponents`: for each kind, k children have a chance proportional to k ** -exponent, from 2
+      (4 if prime) up to the node's size or `max_children`. Below 0, most children are leaves.
+    - `gamma`: each child gets one vertex, and each further one goes to a child with a chance
+      proportional to its size ** gamma.
+    - `prime_degree`: the density of a prime node's outer graph, as its mean degree, or the
+      nearest that a prime graph of that size can have.
+
+    A kind left out of `transitions`, `exponents` or `max_children` keeps its default.
+
+    >>> model = ModularModel(12, root="series", exponents={"series": 2}, max_children={"prime": 6})
+    >>> tree = model.tree(seed=1)
+    >>> tree.root.kind, tree.n, tree.seed, model.exponents.series
+    ('series', 12, 1, 2.0)
+    >>> import padic
+    >>> padic.decompose(model.graph(seed=1)) == tree
+    True
+    """
+
+    n: int
+    root: ByKind[float]
+    transitions: ByKind[ByKind[float]]
+    exponents: ByKind[float]
+    max_children: ByKind[int | None]
+    gamma: float
+    prime_degree: float
+
+    def __init__(
+        self,
+        n: int,
+        *,
+        root: Chances = _ROOT,
+        transitions: Mapping[str, Chances] | ByKind[ByKind[float]] = _TRANSITIONS,
+        exponents: Mapping[str, float] | ByKind[float] = _EXPONENTS,
+        max_children: Mapping[str, int | None] | ByKind[int | None] = _MAX_CHILDREN,
+        gamma: float = 1.0,
+        prime_degree: float = 4.0,
+    ) -> None:
+        rows = _by_kind("transitions", transitions, _TRANSITIONS)
+        powers = _by_kind("exponents", exponents, _EXPONENTS)
+        caps = _by_kind("max_children", max_children, _MAX_CHILDREN)
+        for kind, fewest in zip(INNER, growth.FEWEST, strict=True):
+            rows[kind] = _chances(f"transitions[{kind!r}]", rows[kind])
+            if kind != "prime" and getattr(rows[kind], kind) > 0:
+                raise ValueError(
+                    f"the transition from {kind} to {kind} is forbidden, as the two nodes would "
+                    "be one; give it the chance 0"
+                )
+            powers[kind] = checks.real(
+                f"exponents[{kind!r}]", powers[kind], -MAX_EXPONENT, MAX_EXPONENT
+            )
+            if caps[kind] is not None:
+                caps[kind] = checks.whole(f"max_children[{kind!r}]", caps[kind], fewest)
+        vars(self).update(
+            n=checks.whole("n", n, 1, MAX_VERTICES),
+            root=_chances("root", root),
+            transitions=ByKind(**rows),
+            exponents=ByKind(**powers),
+            max_children=ByKind(**caps),
+            gamma=checks.real("gamma", gamma, 0),
+            prime_degree=checks.real("prime_degree", prime_degree, 0),
+        )
+        if self.n < 4 and self.root.series == self.root.parallel == 0:
+            raise ValueError(f"a prime root needs four vertices, got n={n}; allow another kind")
+        if self.n * min(self.prime_degree, self.n) / 2 > MAX_OUTER_EDGES:
+            raise ValueError(
+                f"outer graphs may have at most {MAX_OUTER_EDGES:,} edges; "
+                f"lower prime_degree to {2 * MAX_OUTER_EDGES // self.n:,}, or lower n"
+            )
+
+    def tree(self, seed: int | None = None) -> Tree:
+        """Grow a tree, without building its graph's edges. Vertices are numbered left to right.
+
+        >>> tree = ModularModel(10**5, root="series", gamma=0).tree(seed=1)
+        >>> tree.number_of_edges() > 10**9, tree.diameter()
+        (True, 2)
+        """
+        seed = settled(seed)
+        rng, weights = np.random.default_rng(seed), growth.urn_weights(self.n, self.gamma)
+        nodes = growth.nodes(rng, self._kind_table(), self._children_table(), weights)
+        edges = growth.primes(rng, *nodes, self.n, self.prime_degree)
+        return Tree(range(self.n), Shape(*nodes, *edges), self, seed)
+
+    def graph(self, seed: int | None = None) -> Any:
+        """Return the networkx graph of `tree(seed)`, if it has at most ten million edges.
+
+        >>> ModularModel(4, root="prime").graph(seed=1).number_of_edges()
+        3
+        """
+        return self.tree(seed).graph()
+
+    def _kind_table(self) -> Floats:
+        large = np.array([*self.transitions, self.root])
+        allowed = np.array([[0, 1, 1], [0, 0, 1], [0, 1, 0], [0, 1, 1]])
+        small = np.where((large * allowed).any(axis=1, keepdims=True), large * allowed, allowed)
+        table = np.stack([small, large], axis=1).cumsum(axis=2)
+        return np.asarray(table / table[:, :, -1:])
+
+    def _children_table(self) -> Floats:
+        laws, counts = np.zeros((LEAF, self.n + 1)), np.arange(self.n + 1.0)
+        for kind in range(PRIME, LEAF):
+            allowed = slice(growth.FEWEST[kind], (self.max_children[kind] or self.n) + 1)
+            np.power(counts[allowed], -self.exponents[kind], out=laws[kind, allowed])
+        return np.cumsum(laws, axis=1, out=laws)
+
+
+def urn(n: int, k: int, gamma: float, realizations: int, seed: int | None = None) -> Ints:
+    """Share n vertices among k children as `ModularModel` does; a row of sizes per realization.
+
+    >>> sizes = urn(10, 3, gamma=1.0, realizations=5, seed=1)
+    >>> sizes.shape, sizes.sum(axis=1).tolist(), bool(sizes.min() >= 1)
+    ((5, 3), [10, 10, 10, 10, 10], True)
+    """
+    n = checks.whole("n", n, 2, MAX_VERTICES)
+    k, weights = checks.whole("k", k, 2, n), growth.urn_weights(n, checks.real("gamma", gamma, 0))
+    each = np.ones(checks.whole("realizations", realizations, 1, 10**8 // k), np.int32)
+    rng = np.random.default_rng(settled(seed))
+    return growth.urns(rng, n * each, k * each, weights).reshape(-1, k)
+
+
+def _by_kind(name: str, given: Any, default: ByKind[Any]) -> dict[str, Any]:
+    given = given._asdict() if isinstance(given, ByKind) else given
+    if not isinstance(given, Mapping):
+        raise TypeError(f"{name} must be a dict with keys among {INNER}, got {given!r}")
+    for kind in given:
+        checks.one_of(f"a kind in {name}", kind, INNER)
+    return default._asdict() | dict(given)
+
+
+def _chances(name: str, given: Chances) -> ByKind[float]:
+    chances = _by_kind(name, {given: 1} if isinstance(given, str) else given, ByKind(0, 0, 0))
+    row = ByKind(*(checks.real(f"{name}[{kind!r}]", p, 0, 1) for kind, p in chances.items()))
+    if not math.isclose(sum(row), 1):
+        raise ValueError(f"the probabilities in {name} must sum to 1, got {sum(row):.10g}")
+    return row

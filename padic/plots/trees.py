@@ -1,0 +1,234 @@
+"""Pictures of a modular decomposition: the tree, the modules, an outer graph and the matrix.
+
+>>> import matplotlib.pyplot as plt, networkx as nx, padic
+>>> from padic.plots import figure, trees
+>>> club = padic.decompose(nx.karate_club_graph())
+>>> fig, axes = figure(5)
+>>> trees.tree(axes[0], club)
+>>> trees.modules(axes[1], club)
+>>> trees.outer(axes[2], club.root)
+>>> trees.matrix(axes[3], club)
+>>> trees.degrees(axes[4], [club], label="observed")
+>>> plt.close(fig)
+"""
+
+import bisect
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection, PolyCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator, NullLocator
+from numpy.typing import NDArray
+
+from padic import checks
+from padic.modular import Node, Tree
+from padic.modular.arrays import KINDS, LEAF, PRIME
+from padic.modular.layout import discs, outer_layout
+from padic.plots.style import COLORS
+
+_RGBA = to_rgba_array([COLORS[kind] for kind in KINDS])
+_MARKERS = ("o", "s", "D")
+_NAMED = 40  # Labels are written for at most this many vertices.
+_EDGES = 3000  # Past this many, one line stands for all the edges between two modules.
+_PIXELS = 200
+
+
+def tree(ax: Axes, tree: Tree, tips: int = 40) -> None:
+    """Draw the tree from the root down, coloured by kind.
+
+    To end in at most `tips` marks, the smallest siblings of each kind are folded into a triangle,
+    under which stands the number of vertices that it holds.
+    """
+    tips = checks.whole("tips", tips, 4)
+    kind, (parent, depth, size, first, _) = tree.shape.kind, tree.places
+
+    def fold(most: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        """Close the nodes of `most` vertices or fewer: (open nodes, tips, their vertices)."""
+        opened = (size > most) & (kind != LEAF)
+        shown = np.flatnonzero(~opened & (opened[parent] | (parent < 0)))
+        group = parent[shown] * np.int64(4) + kind[shown] if most else shown
+        _, leader, member = np.unique(group, return_index=True, return_inverse=True)
+        rank = first[shown[leader]].argsort()
+        return np.flatnonzero(opened), shown[leader][rank], np.bincount(member, size[shown])[rank]
+
+    options = [0, *np.unique(size[1:]).tolist()]
+    inner, ends, held = fold(
+        options[bisect.bisect(options, 0, key=lambda m: len(fold(m)[1]) <= tips)]
+    )
+    x = np.zeros(len(kind))
+    x[ends] = np.arange(len(ends))
+    x[inner] = (first[ends].searchsorted([first[inner], first[inner] + size[inner]]).sum(0) - 1) / 2
+    below = np.r_[inner, ends][1:]
+    _lines(ax, x[below] + 1j * depth[below], x[parent[below]] + 1j * depth[parent[below]], 0.7)
+    for code, marker in enumerate(_MARKERS):
+        own = inner[kind[inner] == code]
+        ax.plot(x[own], depth[own], marker, color=COLORS[KINDS[code]], ms=7 if code else 9)
+    single, folded = ends[held == 1], ends[held > 1]
+    ax.plot(x[single], depth[single], ".", color=COLORS["leaf"])
+    ax.scatter(x[folded], depth[folded], 50, _RGBA[kind[folded]], marker="^", zorder=2)
+    for end, count in zip(ends, held, strict=True):
+        if count > 1 or tree.n <= tips:
+            text = f"{count:,.0f}" if count > 1 else _short(tree.labels[tree.shape.vertex[end]])
+            ax.annotate(
+                text,
+                (x[end], depth[end]),
+                (0, -6),
+                textcoords="offset points",
+                ha="center",
+                va="top",
+                size=7,
+                rotation=90 * (len(text) > 2 or (len(text) == 2 and count > 1)),
+                parse_math=False,
+            )
+    deepest = max(depth[ends].max(), 1)
+    ax.set(xticks=[], ylabel="depth", ylim=(1.2 * deepest, -0.08 * deepest))
+    ax.set_yticks([t for t in MaxNLocator(4, integer=True).tick_values(0, deepest) if t <= deepest])
+    ax.spines["bottom"].set_visible(False)
+
+
+def legend(fig: Figure, folded: bool = False) -> None:
+    """Add the key to the kinds of node below a figure, and to a tree's triangles if `folded`."""
+    keys = [
+        (kind, marker, COLORS[kind]) for kind, marker in zip(KINDS, (*_MARKERS, "."), strict=True)
+    ]
+    keys += [("folded, with its number of vertices", "^", COLORS["neutral"])] * folded
+    handles = [Line2D([], [], ls="", marker=m, color=color, label=name) for name, m, color in keys]
+    fig.legend(handles=handles, loc="outside lower center", ncols=len(keys), frameon=False)
+
+
+def modules(ax: Axes, tree: Tree) -> None:
+    """Draw the graph with a circle around each strong module but the whole, up to 20,000 vertices.
+
+    Past 3,000 edges, one line stands for all the edges between two children of a prime node, and
+    the colour of a series node for those between its own.
+    """
+    centre, radius = discs(tree)
+    kind = tree.shape.kind
+    circled = 1 + np.flatnonzero(kind[1:] != LEAF)
+    widths, colors = 2 * radius[circled], _RGBA[kind[circled]]
+    xy = np.c_[centre.real, centre.imag][circled]
+    circles = EllipseCollection(
+        widths,
+        widths,
+        0,
+        units="xy",
+        offsets=xy,
+        offset_transform=ax.transData,
+        edgecolors=colors,
+        facecolors=colors * [1, 1, 1, 0.25],
+        zorder=2,
+    )
+    ax.add_collection(circles)
+    leaves = np.flatnonzero(kind == LEAF)
+    points = centre[leaves[tree.places.first[leaves].argsort()]]
+    if tree.number_of_edges() <= _EDGES:
+        pairs = [(u, v) for a, b, c, d in tree.blocks() for u in range(a, b) for v in range(c, d)]
+        a, b = points[np.array(pairs, int).reshape(-1, 2).T]
+    else:
+        u, v = np.repeat(np.arange(len(kind)), np.diff(tree.outer.rows)), tree.outer.links
+        a, b = centre[u[u < v]], centre[v[u < v]]
+    _lines(ax, a, b, min(1, 12 / np.sqrt(len(a) + 1)))
+    ax.update_datalim(np.r_[xy - widths[:, None] / 2, xy + widths[:, None] / 2])
+    _vertices(ax, points, tree.root.vertices, np.full(tree.n, LEAF), np.ones(tree.n))
+
+
+def outer(ax: Axes, node: Node) -> None:
+    """Draw a node's outer graph, up to 20,000 children; "×5" marks a child of five vertices."""
+    if node.kind == "leaf":
+        raise ValueError("a leaf has no outer graph; pass an inner node, such as tree.root")
+    points, children = outer_layout(node), node.children
+    a, b = points[np.array(node.outer_graph().edges, int).reshape(-1, 2).T]
+    _lines(ax, a, b, min(1, 12 / np.sqrt(len(a) + 1)))
+    names = [child.vertices[0] if child.size == 1 else f"×{child.size}" for child in children]
+    numbers = [child.number for child in children]
+    _vertices(ax, points, names, node.tree.shape.kind[numbers], node.tree.places.size[numbers])
+
+
+def matrix(ax: Axes, tree: Tree) -> None:
+    """Draw the adjacency matrix in the order of the leaves, with the larger modules outlined.
+
+    Past 200 vertices a pixel covers many pairs, and is darker the more of them are joined.
+    """
+    n, side = tree.n, min(tree.n, _PIXELS)
+    blocks, steps = tree.blocks() * side / n, np.zeros((side + 2) ** 2)
+    cell = blocks.astype(int)
+    shares = [
+        (cell[:, i] + j, (-1) ** i * abs(1 - j - (blocks - cell)[:, i]))
+        for i in range(4)
+        for j in (0, 1)
+    ]
+    for row, down in shares[:4]:  # Spread each corner over four pixels; summing fills the block.
+        for column, across in shares[4:]:
+            steps += np.bincount(row * (side + 2) + column, down * across, len(steps))
+    cover = steps.reshape(side + 2, -1).cumsum(0).cumsum(1)[:side, :side]
+    cover = cover + cover.T
+    shade = np.where(cover > 0.01 * (side / n) ** 2 + 1e-12, 0.3 + 0.7 * cover, 0)
+    ax.imshow(
+        shade, cmap="Greys", vmin=0, vmax=1.25, extent=(0, n, n, 0), interpolation_stage="data"
+    )
+
+    parent, _, size, first, _ = tree.places  # An outline must stand clear of its parent's.
+    large = np.flatnonzero((size > max(1, n / 100)) & (size[parent] - size > n / 30))
+    corners = np.array([[0, 0], [0, 1], [1, 1], [1, 0]])
+    squares = first[large, None, None] + size[large, None, None] * corners
+    colors = _RGBA[tree.shape.kind[large]]
+    ax.add_collection(
+        PolyCollection(list(squares), facecolors="none", edgecolors=colors, linewidths=1.5)
+    )
+    ax.set(xlabel="vertices in tree order", xlim=(0, n), ylim=(n, 0), xticks=[0, n], yticks=[0, n])
+    ax.spines[:].set_visible(True)
+    if n <= 20:
+        for axis in (ax.xaxis, ax.yaxis):
+            names = [_short(label) for label in tree.root.vertices]
+            turn = 90 * (axis is ax.xaxis and max(map(len, names)) > 2)
+            axis.set_ticks(np.arange(n) + 0.5, names, parse_math=False, size=8, rotation=turn)
+
+
+def degrees(ax: Axes, trees: Iterable[Tree], label: str) -> None:
+    """Draw the share of vertices with at least each degree; `label` names a colour of `COLORS`."""
+    values, counts = np.unique(
+        [d for one in trees for d in one.degrees().values()], return_counts=True
+    )
+    share = counts[::-1].cumsum()[::-1] / counts.sum()
+    color = COLORS[checks.one_of("label", label, tuple(COLORS))]
+    ax.step(np.r_[0, values], np.r_[1, share], color=color, label=label)
+    ax.set(xlabel="degree", ylabel="share with at least this degree", yscale="log")
+    ax.yaxis.set_major_formatter("{x:g}")
+    ax.yaxis.set_minor_locator(NullLocator())
+
+
+def _lines(ax: Axes, a: NDArray[Any], b: NDArray[Any], width: float) -> None:
+    path = np.c_[a, b, np.full(len(a), complex(np.nan, np.nan))].ravel()
+    ax.plot(path.real, path.imag, color=COLORS["neutral"], lw=width, zorder=1)
+
+
+def _vertices(ax: Axes, points: NDArray[Any], names: Sequence[Any], kind: Any, size: Any) -> None:
+    named = len(points) <= _NAMED
+    area = (150 if named else min(20, 1500 / len(points) + 1)) * np.minimum(np.sqrt(size), 4)
+    colors = np.where((kind == LEAF)[:, None], 0.88 if named else 0.25, _RGBA[kind, :3])
+    ax.scatter(points.real, points.imag, area, colors, linewidths=0, zorder=3)
+    for point, name, code in zip(points, names, kind, strict=True) if named else ():
+        color = "white" if code == PRIME else "black"
+        ax.text(
+            point.real,
+            point.imag,
+            _short(name),
+            ha="center",
+            va="center",
+            size=7,
+            color=color,
+            parse_math=False,
+        )
+    ax.margins(0.1)
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.set_axis_off()
+
+
+def _short(label: Any) -> str:
+    text = " ".join(str(label).split())
+    return text if len(text) <= 12 else text[:11] + "…"
