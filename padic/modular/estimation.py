@@ -39,7 +39,13 @@ class Estimate(NamedTuple):
 @dataclass(frozen=True, repr=False)
 class ModularFit:
     """The result of `fit_model`. A parameter that no node bears on keeps its default, with a
-    standard error of NaN; one that the trees bound on one side only has an infinite one."""
+    standard error of NaN; one that the trees bound on one side only has an infinite one.
+
+    >>> import networkx as nx
+    >>> fit = fit_model(nx.karate_club_graph(), seed=1)
+    >>> fit.model.n, fit.to_frame().loc["prime_degree"].round(1).to_dict()
+    (34, {'value': 4.7, 'stderr': 0.4, 'nodes': 1.0})
+    """
 
     model: ModularModel
     estimates: tuple[Estimate, ...]

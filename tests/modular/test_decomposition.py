@@ -138,7 +138,21 @@ def test_the_karate_club():
         ("macaque", ("prime", 242, 3054, 234, 1, 0, 4, 234, 2)),
         ("cat", ("prime", 65, 730, 65, 1, 0, 0, 65, 1)),
         ("ecoli", ("parallel", 423, 519, 34, 4, 30, 50, 176, 5)),
+        ("proteins", ("parallel", 1627, 11255, 285, 10, 366, 47, 30, 6)),
+        ("genes", ("prime", 1045, 15291, 1044, 1, 1, 0, 1044, 2)),
     ],
 )
 def test_real_networks(sources, name, expected):
     assert summary(datasets.network(name)) == expected
+
+
+def test_the_details_that_the_notebook_states(sources):
+    cortex = datasets.network("mouse-1")
+    a, b, _ = twins = list(decompose(cortex).nodes("parallel"))
+    assert [node.size for node in twins] == [2, 2, 3]
+    assert set(cortex[a.vertices[0]]) & set(cortex[b.vertices[0]]) == {"n2"}
+    facts = decompose(datasets.network("ecoli")).statistics()
+    assert (facts["series mean children"], facts["parallel mean children"]) == (2, 5.1)
+    proteins = decompose(datasets.network("proteins"))
+    largest = max(proteins.root.children, key=lambda node: node.size)
+    assert (largest.size, largest.kind, len(largest.children)) == (108, "prime", 30)

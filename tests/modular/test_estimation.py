@@ -4,7 +4,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from padic.modular import ModularModel, compare, fit_model, lookalikes
+from padic import datasets
+from padic.modular import ModularModel, compare, decompose, fit_model, lookalikes
 
 TRANSITIONS = {
     "prime": {"prime": 0.3, "series": 0.2, "parallel": 0.5},
@@ -75,3 +76,24 @@ def test_bad_input():
         fit_model()
     with pytest.raises(ValueError, match="vertices must be at least 4"):
         lookalikes(nx.path_graph(3), ModularModel(3))
+
+
+def test_where_the_notebook_says_that_the_model_fails(sources):
+    def misses(graph):
+        model = fit_model(graph, seed=1).model
+        table = compare(graph, {"model": [model.tree(seed) for seed in range(100)]})
+        seen, drawn = table["observed"], table["model"]
+        return set(seen.index[seen > drawn["95%"]]), set(seen.index[seen < drawn["5%"]])
+
+    too_low, too_high = misses(datasets.network("macaque"))
+    assert {"largest degree", "clustering"} <= too_low
+    assert not {"root children", "parallel nodes", "largest prime", "depth"} & (too_low | too_high)
+    ecoli = datasets.network("ecoli")
+    assert "largest component" in misses(ecoli)[0]
+    giant = ecoli.subgraph(max(nx.connected_components(ecoli), key=len))
+    assert "edges" in misses(giant)[1]
+    grown = map(fit_model(giant, seed=1).model.tree, range(300))  # One in 25 or so does reach it.
+    assert np.median([t.average_clustering() for t in grown]) < nx.average_clustering(giant) / 3
+    twins = [node for node in decompose(giant).root.children if node.kind == "parallel"]
+    regulators = [len(set(giant[node.vertices[0]]) - set(node.vertices)) for node in twins]
+    assert np.mean(np.array(regulators) <= 2) > 0.75
