@@ -101,7 +101,7 @@ class GroupFit:
     def verdict(self) -> str:
         """The test's result, in a sentence."""
         finding = "explain" if self.p_value <= ALARM else "are not shown to explain"
-        error = f"{self.p_value:.3f} ± {self.stderr:.3f}, {self.permutations:,} permutations"
+        error = f"{self.p_value:.2g} ± {self.stderr:.1g}, {self.permutations:,} permutations"
         return f"The groups {finding} the edges (p = {error})."
 
     @property

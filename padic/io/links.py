@@ -1,5 +1,6 @@
 """What every reader is given and what it hands back, and the limits that they share."""
 
+import codecs
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -34,6 +35,19 @@ class Request:
     similar: str | None = None
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # Notes that are also raised as warnings.
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.header, bool | None):
+            raise TypeError(f"header must be True or False, got {self.header!r}")
+        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+            raise ValueError(
+                f"separator must be one character, such as ';'; got {self.separator!r}"
+            )
+        if self.encoding:
+            try:
+                self.encoding = codecs.lookup(self.encoding).name.removesuffix("-sig")
+            except LookupError:
+                raise ValueError(f"encoding {self.encoding!r} is not known; try 'cp1252'") from None
 
     def tally(self, what: str, count: object) -> None:
         """Note a count, unless it is zero."""

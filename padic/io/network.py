@@ -1,6 +1,5 @@
 """From any network file to a simple undirected graph, with a report of what was done."""
 
-import codecs
 import gc
 import json
 import math
@@ -80,16 +79,8 @@ def read_network(
     }.items():
         if isinstance(column, bool) or not isinstance(column, str | int | None):
             raise TypeError(f"{option} must be a column's name or position, got {column!r}")
-    if not isinstance(header, bool | None):
-        raise TypeError(f"header must be True or False, got {header!r}")
-    if separator is not None and (len(separator) != 1 or separator in '"\r\n'):
-        raise ValueError(f"separator must be one character, such as ';' or ' '; got {separator!r}")
     if absolute and threshold is None:
         raise ValueError("absolute=True needs a threshold")
-    try:
-        encoding = encoding and codecs.lookup(encoding).name.removesuffix("-sig")
-    except LookupError:
-        raise ValueError(f"encoding {encoding!r} is not known; try 'utf-8' or 'cp1252'") from None
     if isinstance(nodes, numbers.Number):
         nodes = checks.whole("nodes", nodes, 1, MAX_VERTICES)
     elif isinstance(nodes, str | bytes) or not isinstance(nodes, Iterable | None):
@@ -126,14 +117,16 @@ def read_network(
     return graph
 
 
-def column_names(path: File, *, header: bool | None = None, sheet: str | None = None) -> list[str]:
+def column_names(path: File, **form: Any) -> list[str]:
     r"""Return the columns of a table, or nothing for a format that has none.
+
+    It takes the `header`, `sheet`, `separator` and `encoding` of `read_network`.
 
     >>> from io import StringIO
     >>> column_names(StringIO("Contacts in May\n\nFrom;To;Hours\nAda;Bo;2,5\n"))
     ['From', 'To', 'Hours']
     """
-    request = Request(header=header, sheet=sheet)
+    request = Request(**form)
     name, text = unpack(path, request)
     if _format(name, text) != "table":
         return []

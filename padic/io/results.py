@@ -7,6 +7,7 @@ import os
 import re
 import secrets
 import shutil
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -96,7 +97,7 @@ def _record(result: Any) -> dict[str, str]:
     if isinstance(result, nx.Graph):
         seed, parameters = result.graph.get("seed"), result.graph.get("parameters", {})
     elif isinstance(result, Tree):
-        seed, parameters = result.seed, result.model.parameters if result.model else {}
+        seed, parameters = result.seed, _named(asdict(result.model)) if result.model else {}
     else:
         seed, parameters = result.seed, result.parameters
     return {
@@ -104,6 +105,12 @@ def _record(result: Any) -> dict[str, str]:
         "parameters": parameters if isinstance(parameters, str) else json.dumps(parameters),
         "padic_version": version("padic-networks"),
     }
+
+
+def _named(value: Any) -> Any:
+    """Keep the field names of named tuples, which JSON would drop."""
+    value = value._asdict() if hasattr(value, "_asdict") else value
+    return {k: _named(x) for k, x in value.items()} if isinstance(value, dict) else value
 
 
 def _annotated(result: Any) -> dict[Any, dict[str, Any]]:
