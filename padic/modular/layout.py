@@ -54,7 +54,7 @@ def _rings(radii: Floats) -> Points:
         widest = radii[order[done]]
         distance = edge + widest if done else widest / np.sin(np.pi / len(radii))
         ring = order[done : done + int(np.pi / np.arcsin(widest / distance) + 1e-9)]
-        points[ring] = 1j * distance * np.exp(2j * np.pi * np.arange(len(ring)) / len(ring))
+        points[ring] = distance * np.exp(2j * np.pi * (np.arange(len(ring)) + 0.25) / len(ring))
         done, edge = done + len(ring), distance + widest
     return points
 
