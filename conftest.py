@@ -4,9 +4,31 @@ import os
 from pathlib import Path
 
 import matplotlib
+import pytest
 
+os.environ["TQDM_DISABLE"] = "1"  # A bar comes and goes with the clock, which nbval would notice.
 matplotlib.use("agg")
 
 SOURCES = Path(__file__).resolve().parents[1] / "shared" / "data" / "sources"
 if SOURCES.is_dir():
     os.environ.setdefault("PADIC_DATA", str(SOURCES))
+
+
+@pytest.fixture(autouse=True)
+def _examples_and_figures(doctest_namespace):
+    """Examples may use `padic` and `figure` as a notebook would; no figure outlives its test."""
+    import matplotlib.pyplot as plt
+
+    import padic
+
+    doctest_namespace.update(padic=padic, figure=padic.plots.figure)
+    yield
+    plt.close("all")
+
+
+def pytest_sessionfinish(session):
+    """Where the reference files are present, nothing has a reason to skip."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("CI") and SOURCES.is_dir() and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nA skipped test fails CI where the reference files are present.")
+        session.exitstatus = 1

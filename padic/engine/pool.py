@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from padic import progress
 from padic.checks import whole
 
 Item = TypeVar("Item")
@@ -36,9 +37,9 @@ def stop_flag() -> NDArray[np.uint8]:
 def chunks(count: int, seconds_each: float, bytes_each: int) -> list[range]:
     """Split realizations into tasks of an even size, by their estimated cost and never by workers.
 
-    A task lasts 1 to 100 ms where it can, and its samples take at most 4 MB.
+    A task lasts 1 to 100 ms where it can, and its samples take at most 1 MB.
     """
-    size = min(max(count / 32, 1e-3 / seconds_each), 0.1 / seconds_each, 4e6 / bytes_each)
+    size = min(max(count / 32, 1e-3 / seconds_each), 0.1 / seconds_each, 1e6 / bytes_each)
     even = max(2, int(size) // 2 * 2)
     return [range(first, min(first + even, count)) for first in range(0, count, even)]
 
@@ -83,9 +84,7 @@ class Pool:
                 while True:
                     ready = wait([running[0]], timeout=0.1).done
                     if bar is None and time.monotonic() - started > PATIENCE:
-                        from tqdm.auto import tqdm
-
-                        bar = tqdm(desc=label, total=len(items), initial=done, leave=False)
+                        bar = progress.bar(label, total=len(items), initial=done)
                     if bar is not None:
                         bar.update(len(ready))
                     if ready:

@@ -141,5 +141,5 @@ class Search:
                 entries = list(pool.map(self.entry, [best, *others], "Refining"))
             heat = functools.partial(self.heat, stage, 0.6 / len(entries), least)
             ranked = sorted(pool.map(heat, entries, "Searching"), key=lambda entry: -entry.merit)
-            least *= 3 if len(entries) > 7 else 1
+            least = round(least * (1 + 2 * self.effort * (len(entries) > 7)))
             entries, stage = ranked[: max(1, len(ranked) // 4)], stage + 1

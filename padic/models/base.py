@@ -121,8 +121,11 @@ class Model(ABC):
                 f"{MAX_GRAPH:,}; largest_components() needs no graph"
             )
         forest = self._logged(np.array([self.density], float), derive(settled(seed)), range(1))
+        u, v = forest.log[: 2 * forest.logged[0]].reshape(-1, 2).T
+        names = np.minimum(u, v).astype(np.int64) * self.n + np.maximum(u, v)
+        pairs = np.column_stack(np.divmod(np.unique(names[u != v]), self.n))
         vertices = self._vertices()
-        ends = map(vertices.__getitem__, forest.log[: 2 * forest.logged[0]].tolist())
+        ends = map(vertices.__getitem__, pairs.ravel().tolist())
         graph = nx.empty_graph(sorted(vertices))
         graph.add_edges_from(zip(ends, ends, strict=True))
         return graph
@@ -191,26 +194,32 @@ class Model(ABC):
         width = k + len(bins) - 1
         return Sampler(draw, work + len(densities) * (2e-8 + 5e-9 * width), len(densities), width)
 
-    def graph_sampler(self, edges: Sequence[int], k: int, bins: tuple[int, ...]) -> Sampler:
-        """Return a sampler of each graph's `census` as it grows through these numbers of edges."""
-        draw = functools.partial(self._census, np.array(edges, np.int64), k, bins)
-        degree = 2 * edges[-1] / self.n
-        work = self.n * (1 + degree) * 1e-8 * (2 + self.COST) + edges[-1] * degree**2 * 1e-9
-        width = k + len(bins) + 3
-        return Sampler(draw, work + len(edges) * 1e-8 * width, len(edges), width)
+    def graph_sampler(self, edges: Sequence[int] | None, k: int, bins: tuple[int, ...]) -> Sampler:
+        """Return a sampler of each graph's `census` as it grows through these numbers of edges.
+
+        Without `edges`, each graph is drawn at the model's own density.
+        """
+        degree = self.degree_at(self.density) if edges is None else 2 * edges[-1] / self.n
+        work = self.n * ((1 + degree) * 1e-8 * (2 + self.COST) + degree**3 * 5e-10)
+        steps, width = 1 if edges is None else len(edges), k + len(bins) + 3
+        draw = functools.partial(self._census, edges, k, bins)
+        return Sampler(draw, work + steps * 1e-8 * width, steps, width)
 
     def _census(
-        self, edges: NDArray[np.int64], k: int, bins: tuple[int, ...], key: int, rows: range
+        self, edges: Sequence[int] | None, k: int, bins: tuple[int, ...], key: int, rows: range
     ) -> Floats:
-        for margin in (1.2, 2.5, 8):  # A model that still falls short shows it in its edge count.
+        if edges is None:
+            forest = self._logged(np.array([self.density], float), key, rows)
+            return census(self.n, forest.log, forest.logged, np.array([2**62]), k, bins)
+        for margin in (1.1, 2.5, 8):  # A model that still falls short shows it in its edge count.
             ample = margin * (edges[-1] + 5 * edges[-1] ** 0.5 + 5)
             # Fine steps keep the stream in order of density; a clique would not be in order.
             grid = self.densities_at(np.geomspace(edges[0] / 2 + 1, ample, 32) * 2 / self.n)
             full = grid[-1] == self.max_density
-            if self.DENSITY != "edges":
+            if self.DENSITY == "p":
                 grid = np.minimum(grid, self.max_density * (1 - 1e-9))
             forest = self._logged(np.unique(grid), key, rows)
-            found = census(self.n, forest.log, forest.logged, edges, k, bins)
+            found = census(self.n, forest.log, forest.logged, np.array(edges), k, bins)
             if full or (found[-1, :, -4] == edges[-1]).all():
                 break
         return found

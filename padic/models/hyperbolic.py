@@ -30,7 +30,7 @@ class Hyperbolic(Model):
 
     >>> model = Hyperbolic(136, C=-9.3, alpha=10, D=0.13)
     >>> round(model.radius, 3), round(model.degree_at(model.D), 1)
-    (0.525, 1.7)
+    (0.525, 2.6)
     """
 
     DENSITY = "D"

@@ -1,0 +1,66 @@
+"""Rebuild the two seeded studies, power.csv and verdicts.csv: `python data/rebuild.py`."""
+
+import itertools
+from pathlib import Path
+
+import pandas as pd
+
+import padic
+from padic import datasets
+from padic.arithmetic import prime_from
+
+SEED = 1
+EVIDENCE = ("largest sizes", "all sizes", "graph")
+GRAPHS = {"proteins-cyc2008": None, "genes-0.4375": 0.4375, "genes-0.43": 0.43, "genes-0.42": 0.42}
+
+
+def power_rows(n, evidence):
+    """The power against two-level hierarchies, whose prime grows in step with n."""
+    seen = padic.Observation.from_graph(padic.ER(n, 1.5 / n).graph(SEED))
+    like = {"largest sizes": seen.largest(3), "all sizes": seen.sizes, "graph": seen}[evidence]
+    test = padic.HierarchyTest(like, seed=SEED)
+    separations = {"loose": 59, "tight": 179}
+    for blocks, separation, degree in itertools.product((4, 8, 12), separations, (1, 1.5, 2, 3)):
+        prime = prime_from(separations[separation] * n // 136)
+        shape = padic.PARG(f"{blocks}.{-(-n // blocks)}_{prime}", 0, n)
+        if degree / (n - 1) <= shape.max_density:
+            power = test.power(shape.at(degree / (n - 1)), 2000)
+            yield {
+                "n": n,
+                "evidence": evidence,
+                "blocks": blocks,
+                "separation": separation,
+                "hierarchy": str(shape.hierarchy),
+                "mean degree": degree,
+                "power": power.value,
+                "stderr": round(power.stderr, 4),
+            }
+
+
+def verdict_row(name, graph=False):
+    """What `assess` says of a bundled case, or of the graph that it was measured from."""
+    seen = datasets.observation(name)
+    if graph:
+        threshold = GRAPHS[name]
+        network = datasets.gene_network(threshold) if threshold else datasets.network("proteins")
+        seen = padic.Observation.from_graph(network)
+    result = padic.assess(seen, seed=SEED)
+    return {
+        "case": name,
+        "evidence": seen.evidence,
+        "p-value": float(f"{result.p_value:.2g}"),
+        **{family.name: round(family.p_value, 3) for family in result.models},
+        "hierarchies left": len(result.hierarchies),
+        "of": len(result.searched),
+        "finding": result.finding,
+    }
+
+
+if __name__ == "__main__":
+    folder = Path(__file__).parent
+    cases = itertools.product((50, 136, 300, 1000), EVIDENCE)
+    rows = [row for case in cases for row in power_rows(*case)]
+    pd.DataFrame(rows).to_csv(folder / "power.csv", index=False)
+    rows = [verdict_row(name) for name in datasets.table("observations")["name"]]
+    rows += [verdict_row(name, graph=True) for name in GRAPHS]
+    pd.DataFrame(rows).to_csv(folder / "verdicts.csv", index=False)

@@ -1,0 +1,202 @@
+"""A calibrated test of "ER is enough" against every hierarchy of the search's grid at once."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from padic.checks import real, whole
+from padic.engine.pool import Pool
+from padic.engine.random import derive, settled
+from padic.inference.classifier import Classifier
+from padic.inference.metrics import Estimate
+from padic.inference.observation import Observation, observed
+from padic.inference.summary import Summary
+from padic.models.base import Floats, Model, Sampler
+from padic.models.er import ER
+from padic.models.parg import PARG
+
+MAX_N = 20_000
+MAX_SECONDS = 3600
+TRAINED_DEGREES = 0.8, 3.0  # For sizes: the mean degrees at which several big clusters arise.
+
+
+def check_cost(seen: Observation, force: bool, share: float = 1.0) -> None:
+    """Refuse at once what would take very long; `share` is the job's part of a whole `assess`."""
+    edges = seen.edges or 0
+    seconds = share * (0.012 * seen.n + edges * (0.004 + (2 * edges / seen.n) ** 2 * 3e-5))
+    if not force and (seen.n > MAX_N or seconds > MAX_SECONDS):
+        fewer = ", or leave out the edges with Observation(seen.n, seen.sizes)" * bool(edges)
+        raise ValueError(
+            f"this would take roughly {math.ceil(seconds / 60):,} minutes of one core, and the "
+            f"limits are n = {MAX_N:,} and an hour. To run it, pass force=True, with workers= or "
+            f"executor= to spread the work{fewer}"
+        )
+
+
+class HierarchyTest:
+    """Could ER, at any density, have given data that look as hierarchical as these?
+
+    The statistic is one classifier, trained on ER against all hierarchies of the grid, so looking
+    at many costs no further correction. For sizes, the p-value is the worst over a fine grid of
+    densities from empty to connected. For a graph it is conditional on the number of edges. Each
+    density gets `simulations` draws, by default 20,000 for sizes and 2,000 for a graph. They are
+    kept, and serve every observation of the same n and kind as `like`.
+
+    A small p-value rejects ER. It does not show a hierarchy: `assess` asks what else would do.
+
+    >>> tianjin = Observation(136, [44, 17, 11])
+    >>> HierarchyTest(like=tianjin, seed=1).p_value(tianjin) > 0.05
+    True
+    """
+
+    def __init__(
+        self,
+        like: Observation | Iterable[int],
+        *,
+        simulations: int | None = None,
+        force: bool = False,
+        seed: int | None = None,
+        workers: int | None = None,
+        executor: Executor | None = None,
+    ) -> None:
+        like = observed(like)
+        self.n, self.evidence, self.seed = like.n, like.evidence, settled(seed)
+        default = 20_000 if like.edges is None else 2_000
+        self.simulations = whole(
+            "simulations", default if simulations is None else simulations, 19, 10**6
+        )
+        self._summary, self._pool, self._force = Summary.of(like), Pool(workers, executor), force
+        self._classifiers: dict[int, Classifier] = {}
+        self._nulls: dict[int, Floats] = {}
+        check_cost(like, force, share=0.3)
+        if like.edges is None:
+            self._null(0)
+
+    def p_value(self, seen: Observation | Iterable[int]) -> float:
+        """Return the p-value, which is at least 1 / (simulations + 1)."""
+        seen = observed(seen)
+        few = self.evidence == "largest sizes"
+        # Fewer than k components are their own k largest.
+        whole_list = seen.evidence == "all sizes" and len(seen.sizes) <= self._summary.k
+        same = seen.evidence == self.evidence and (not few or len(seen.sizes) == self._summary.k)
+        if seen.n != self.n or not (same or (few and whole_list)):
+            raise ValueError(
+                f"this test is for {self._describe()}, and the observation has "
+                f"{seen.evidence} ({len(seen.sizes):,} listed) with n = {seen.n:,}; "
+                "build another with HierarchyTest(like=seen)"
+            )
+        if not seen.informative:
+            return 1.0
+        check_cost(seen, self._force, share=0.3)
+        return float(self._p_values(self._summary.row(seen)[None])[0])
+
+    def power(
+        self,
+        model: Model,
+        realizations: int = 2000,
+        *,
+        level: float = 0.05,
+        seed: int | None = None,
+    ) -> Estimate:
+        """Return the share of a model's draws that the test rejects; for ER, its false alarms.
+
+        The error is that of these draws, for this test as built. `seed` defaults to the test's.
+        """
+        if not isinstance(model, Model) or model.n != self.n:
+            raise ValueError(f"need a model with this test's n = {self.n:,}, got {model!r}")
+        realizations, level = whole("realizations", realizations, 2), real("level", level, 0, 1)
+        summary, key = self._summary, derive(self.seed if seed is None else settled(seed), 3)
+        sampler = model.sampler(np.array([model.density], float), summary.k, summary.bins)
+        if summary.edges is not None:
+            sampler = model.graph_sampler(None, summary.k, summary.bins)
+        rows = np.hstack(list(sampler.blocks(key, realizations, self._pool)))[0]
+        share = float(np.mean(self._p_values(rows) <= level))
+        steadied = (share * realizations + 1) / (realizations + 2)  # So the error is never 0.
+        return Estimate(share, math.sqrt(steadied * (1 - steadied) / realizations))
+
+    def _p_values(self, rows: NDArray[Any]) -> Floats:
+        graphs = self._summary.edges is not None
+        edges = rows[:, -4].astype(int) if graphs else np.zeros(len(rows), int)
+        above = np.zeros(len(rows))
+        for count in np.unique(edges).tolist():
+            root, these = math.isqrt(count), edges == count
+            nulls = self._null(root)[[count - root * root]] if graphs else self._null(0)
+            # A tie counts against the data, and rounding must not break one.
+            scores = self._classifier(root)(rows[these]) - 1e-9
+            above[these] = self.simulations - np.min(
+                [n.searchsorted(scores) for n in nulls], axis=0
+            )
+        return (1 + above) / (1 + self.simulations)
+
+    def _null(self, root: int) -> Floats:
+        """ER's sorted scores at each density, or at each edge count with this whole root."""
+        if root not in self._nulls:
+            sampler = self._sampler(ER(self.n, 0), self._degrees(), range(root**2, (root + 1) ** 2))
+            key, classifier = derive(self.seed, 2, root), self._classifier(root)
+            with threadpool_limits(1):
+                scores = list(sampler.blocks(key, self.simulations, self._pool, classifier))
+            self._nulls[root] = np.sort(np.hstack(scores), axis=1)
+        return self._nulls[root]
+
+    def _degrees(self) -> Floats:
+        """Mean degrees from empty to connected, closest where a giant component forms.
+
+        Up to 3, a step adds less than one standard deviation of edges; on 2,000 or more vertices,
+        where the null changes more slowly than that, the steps stay as they are.
+        """
+        steps = min(120, int(2.5 * self.n**0.5) + 10)
+        dense = np.geomspace(3, math.log(self.n) + 8, 16)
+        return np.union1d(np.linspace(0, 3**0.5, steps)[:-1] ** 2, dense)
+
+    def _sampler(self, model: Model, degrees: Floats, edges: Iterable[int]) -> Sampler:
+        summary = self._summary
+        if summary.edges is None:
+            return model.sampler(np.unique(model.densities_at(degrees)), summary.k, summary.bins)
+        possible = [count for count in edges if count <= math.comb(self.n, 2)]
+        return model.graph_sampler(possible, summary.k, summary.bins)
+
+    def _classifier(self, root: int) -> Classifier:
+        """The statistic. Graphs get one for each octave of mean degree, and one below 1/2."""
+        lowest = max(2, math.ceil(self.n**0.5 / 2))
+        octave = int(2 * math.log2(root / lowest)) if root >= lowest else -1
+        if octave not in self._classifiers:
+            top = math.ceil(lowest * 2 ** ((octave + 1) / 2)) ** 2
+            bottom = math.ceil(lowest * 2 ** (octave / 2)) ** 2 if octave >= 0 else 0
+            edges = np.unique(np.linspace(bottom, min(top, math.comb(self.n, 2)), 8).astype(int))
+            key = derive(self.seed, 1, octave + 1)
+            shapes = PARG.candidates(self.n)[1:] or [ER(self.n, 0)]
+            null = self._sampler(ER(self.n, 0), self._degrees(), edges)
+            rows = 250_000 if self._summary.edges is None else int(np.clip(2e7 / top, 8000, 60_000))
+            draws = max(2, rows // null.steps)
+            null_rows = np.hstack(list(null.blocks(key, draws, self._pool)))
+            degrees = np.sort(
+                np.random.default_rng(key).uniform(*TRAINED_DEGREES, (len(shapes), 8))
+            )
+            samplers = [self._sampler(*each, edges) for each in zip(shapes, degrees, strict=True)]
+            draw = functools.partial(_training_rows, key, rows / len(shapes))
+            other = np.vstack(list(self._pool.map(draw, list(enumerate(samplers)), "Learning")))
+            with threadpool_limits(1):
+                self._classifiers[octave] = Classifier.learn(self._summary, null_rows, other, key)
+        return self._classifiers[octave]
+
+    def _describe(self) -> str:
+        count = f"the {self._summary.k} " * (self.evidence == "largest sizes")
+        return f"{count or 'a ' * (self.evidence == 'graph')}{self.evidence} with n = {self.n:,}"
+
+    def __repr__(self) -> str:
+        return f"HierarchyTest for {self._describe()}, {self.simulations:,} simulations a density"
+
+
+def _training_rows(key: int, wanted: float, numbered: tuple[int, Sampler]) -> NDArray[Any]:
+    number, sampler = numbered
+    blocks = sampler.blocks(derive(key, number), math.ceil(wanted / sampler.steps))
+    return np.hstack(list(blocks)).reshape(-1, sampler.width)

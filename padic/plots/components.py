@@ -1,0 +1,105 @@
+"""Pictures of fits, of component sizes, and of a network's components."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.colors import LogNorm
+
+from padic.plots.style import COLORS
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from padic.inference.fit import Fit
+    from padic.inference.observation import Observation
+    from padic.inference.similarity import Distribution
+
+RANKS = (("largest", "-"), ("second", "--"), ("third", "-."))
+SCORES = {
+    "S": "similarity S",
+    "T": "similarity T",
+    "binned": "binned error",
+    "distance": "distance",
+}
+
+
+def band(ax: Axes, x: Any, values: Any, stderr: Any, color: str, **line: Any) -> None:
+    """Draw a line within a band of two standard errors.
+
+    >>> band(figure()[1], [1, 2], np.array([0.2, 0.3]), 0.01, COLORS["ER"], label="ER")
+    """
+    ax.fill_between(x, values - 2 * stderr, values + 2 * stderr, color=color, alpha=0.3, lw=0)
+    ax.plot(x, values, color=color, **line)
+
+
+def curves(ax: Axes, *fits: Fit) -> None:
+    """Draw each fit's score against mean degree; a dot marks the winner on its fresh draws.
+
+    >>> curves(figure()[1], padic.fit([4, 2, 1, 1], padic.ER, realizations=400, seed=1))
+    """
+    for fit in fits:
+        curve, color = fit.curve, COLORS[fit.family]
+        label = f"{fit.family} {getattr(fit.model, 'hierarchy', '')}".strip()
+        band(ax, curve.mean_degrees, curve.values, curve.stderr, color, label=label)
+        ax.errorbar(fit.mean_degree, fit.score.value, 2 * fit.score.stderr, fmt="o", color=color)
+        ax.set(xlabel="mean degree", ylabel=SCORES[fit.metric])
+    ax.legend(frameon=False)
+
+
+def sizes(
+    ax: Axes, laws: Sequence[Distribution | None], family: str, seen: Observation | None = None
+) -> None:
+    """Draw the size distributions of up to three largest components; None skips a rank.
+
+    Dotted lines mark the observed sizes.
+
+    >>> sizes(figure()[1], [padic.size_distribution([[3, 1], [2, 2]])], "ER")
+    """
+    for law, (label, style) in zip(laws, RANKS, strict=False):
+        if law is not None:
+            x = np.arange(len(law.value))
+            band(ax, x, *law, COLORS[family], label=label, linestyle=style, linewidth=1.2)
+    for rank, size in enumerate(seen.sizes[: len(laws)] if seen else ()):
+        label = None if rank else "observed"
+        ax.axvline(size, color=COLORS["observed"], linestyle=":", linewidth=1, label=label)
+    ax.set(xlabel="component size", ylabel="probability", xlim=(0, None), ylim=(0, None))
+    ax.legend(frameon=False, loc="upper right")
+
+
+def network(ax: Axes, graph: nx.Graph) -> None:
+    """Draw a graph's components side by side, the largest first and darkest.
+
+    >>> network(figure()[1], padic.ER(30, p=0.05).graph(seed=1))
+    """
+    import networkx as nx
+
+    places: dict[Any, Any] = {}
+    size_of: dict[Any, int] = {}
+    parts = sorted(nx.connected_components(graph), key=len, reverse=True)
+    index = {vertex: i for i, vertex in enumerate(graph)}
+    width, x, y, height = 1.25 * len(graph) ** 0.5, 0.0, 0.0, 0.0
+    for part in parts:
+        side, members = len(part) ** 0.5, sorted(part, key=index.__getitem__)
+        if x + side > width:  # Start a new shelf.
+            x, y, height = 0.0, y + height, 0.0
+        own = nx.empty_graph(members)
+        own.add_edges_from(graph.edges(members))
+        layout = nx.spring_layout(own, scale=0.43 * side, method="force", seed=1)
+        for vertex, (across, down) in layout.items():
+            places[vertex], size_of[vertex] = (
+                (x + side / 2 + across, -y - side / 2 - down),
+                len(part),
+            )
+        x, height = x + side, max(height, side)
+    shade = {"cmap": "viridis_r", "norm": LogNorm(0.6, len(graph))}
+    ends = [(places[a], places[b]) for a, b in graph.edges]
+    ax.add_collection(LineCollection(ends, colors=COLORS["neutral"], linewidths=0.4, zorder=1))
+    area = min(16, 4000 / len(graph))
+    ax.scatter(*np.transpose(list(places.values())), area, list(size_of.values()), lw=0, **shade)  # type: ignore[misc, arg-type]
+    ax.set_aspect("equal")
+    ax.set_axis_off()

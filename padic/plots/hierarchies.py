@@ -1,0 +1,130 @@
+"""Pictures of a hierarchy: nested circles (Hua & Hovestadt 2021, Fig. 1), and its distances."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection, LineCollection
+
+from padic.hierarchy import Hierarchy
+from padic.plots.style import COLORS
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+MAX_LABELS = 2000
+
+
+def circles(
+    ax: Axes, hierarchy: Hierarchy, graph: nx.Graph | None = None, family: str = "PARG"
+) -> None:
+    """Draw each ball as a circle around its labels.
+
+    With a graph whose vertices, in order, stand for the ascending labels, draw its edges too,
+    with its largest component in the family's colour and the second largest in black.
+
+    >>> circles(figure()[1], Hierarchy("3.2.3_3"))
+    """
+    points, centres, radii = _nest(hierarchy)
+    ax.add_collection(
+        EllipseCollection(
+            2 * radii,
+            2 * radii,
+            0,
+            units="xy",
+            offsets=np.column_stack([centres.real, centres.imag]),
+            offset_transform=ax.transData,
+            facecolors="#0000000A",
+            edgecolors="#00000040",
+            linewidths=0.6,
+        )
+    )
+    place = dict(zip(hierarchy.ordered, np.column_stack([points.real, points.imag]), strict=True))
+    if graph is not None:
+        import networkx as nx
+
+        place = dict(zip(graph, map(place.__getitem__, hierarchy.labels), strict=True))
+        color = dict.fromkeys(graph, COLORS["neutral"])
+        parts = sorted(nx.connected_components(graph), key=len, reverse=True)
+        for part, shade in zip(parts, (COLORS[family], COLORS["observed"]), strict=False):
+            color.update(dict.fromkeys(part, shade))
+        ends = [(place[a], place[b]) for a, b in graph.edges]
+        ax.add_collection(LineCollection(ends, colors=[color[a] for a, _ in graph.edges], lw=0.8))
+        ax.scatter(*np.transpose(list(place.values())), s=12, c=list(color.values()), zorder=3)
+    elif hierarchy.n <= 40 and hierarchy.labels[-1] < 1000:
+        for label, (x, y) in place.items():
+            ax.text(x, y, str(label), ha="center", va="center", fontsize=8)
+    else:
+        ax.scatter(points.real, points.imag, s=min(12, 2000 / hierarchy.n), c="black", lw=0)
+    ax.set(xlim=(-1.02, 1.02), ylim=(-1.02, 1.02), aspect="equal")
+    ax.set_axis_off()
+
+
+def distances(ax: Axes, hierarchy: Hierarchy, *, by_digits: bool = True) -> None:
+    """Draw the matrix of p-adic distances, with the labels in digit order or ascending.
+
+    >>> distances(figure()[1], Hierarchy("3.2.3_3"))
+    """
+    n, levels = _drawable(hierarchy), list(hierarchy.pairs)
+    depth = np.zeros((n, n), np.int16)
+    for level, _, size, starts in hierarchy.balls:
+        for start in starts.tolist():
+            depth[start : start + size, start : start + size] = levels.index(level)
+    np.fill_diagonal(depth, len(levels))
+    order = list(range(n)) if by_digits else sorted(range(n), key=hierarchy.ordered.__getitem__)
+    shades = colormaps["cividis_r"].resampled(len(levels) + 1)
+    image = ax.imshow(
+        depth[np.ix_(order, order)], shades, vmin=-0.5, vmax=len(levels) + 0.5, interpolation="none"
+    )
+    names = [f"${hierarchy.prime}^{{-{level}}}$" if level else "1" for level in levels] + ["0"]
+    key = ax.figure.colorbar(image, ax=ax, label="distance", shrink=0.8)
+    key.set_ticks(range(len(names)), labels=names)
+    ticks = range(0, n, -(-n // 9))
+    labels = [f"{hierarchy.ordered[order[tick]]:,}"[:12] for tick in ticks]
+    ax.set_xticks(ticks, labels, rotation=90 * (max(map(len, labels)) > 2))
+    ax.set_yticks(ticks, labels)
+    ax.set(xlabel="label, in digit order" if by_digits else "label, ascending", ylabel="label")
+
+
+def _drawable(hierarchy: Hierarchy) -> int:
+    if hierarchy.n > MAX_LABELS:
+        raise ValueError(
+            f"{hierarchy} has {hierarchy.n:,} labels, and a picture holds {MAX_LABELS:,}; "
+            "take fewer branches"
+        )
+    return hierarchy.n
+
+
+def _nest(hierarchy: Hierarchy) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The labels' places in digit order, and the balls' centres and radii, as complex numbers."""
+    points = np.zeros(_drawable(hierarchy), complex)
+    sizes = defaultdict(list)  # Of the balls that start at each place, the outermost last.
+    for balls in reversed(hierarchy.balls):
+        for start in balls.starts.tolist():
+            sizes[start].append(balls.size)
+    centres, radii, todo = [], [], [(0, 0j, 1.0)]
+    while todo:
+        start, centre, radius = todo.pop()
+        if not sizes[start]:
+            points[start] = centre
+            continue
+        centres.append(centre)
+        radii.append(radius)
+        stop, children = start + sizes[start].pop(), []
+        while start < stop:
+            children.append(start)
+            start += sizes[start][-1] if sizes[start] else 1
+        turn, count = np.arange(len(children)), len(children)
+        if count <= 10:  # A ring; or for more, a sunflower.
+            share = 1 / (1 + 1 / np.sin(np.pi / count))
+            offsets = (1 - share) * 1j * np.exp(2j * np.pi * turn / count)
+        else:
+            share = 0.72 / count**0.5
+            offsets = (1 - share) * np.sqrt((turn + 0.5) / count) * np.exp(2.39996j * turn)
+        inner = centre + 0.95 * radius * offsets
+        todo += [(c, at, 0.9 * radius * share) for c, at in zip(children, inner, strict=True)]
+    return points, np.array(centres, complex), np.array(radii)

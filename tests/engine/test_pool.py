@@ -1,0 +1,73 @@
+import _thread
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import padic
+from padic import progress
+from padic.engine import pool
+
+MODELS = [
+    padic.PARG("7.20_179", 0.014, n=136),
+    padic.Hyperbolic(136, -9.3, 10, 0.13),
+    padic.Achlioptas(136, 100),
+    padic.Overdispersed(136, 1.4, 0.5),
+]
+
+
+@pytest.mark.parametrize("model", MODELS, ids=str)
+def test_workers_and_the_number_of_realizations_change_no_draw(model):
+    one = model.largest_components(9000, seed=5, workers=1)
+    assert np.array_equal(one, model.largest_components(9000, seed=5, workers=3))
+    assert np.array_equal(one[:77], model.largest_components(77, seed=5))
+    with ThreadPoolExecutor(2) as executor:
+        assert np.array_equal(one, model.largest_components(9000, seed=5, executor=executor))
+    assert not np.array_equal(one, model.largest_components(9000, seed=6))
+    assert not np.array_equal(model.largest_components(50), model.largest_components(50))
+
+
+@pytest.mark.parametrize(
+    "endless",
+    [
+        lambda: padic.ER(10_000, 1e-4).largest_components(10**8, k=1),
+        # One realization of this is 10^12 throws, so the kernel itself has to listen.
+        lambda: padic.PARG(f"2.1000000_{2**89 - 1}", 0.4).largest_components(2),
+        lambda: padic.fit(padic.Observation(10**6, [1000, 900]), padic.PARG),
+    ],
+)
+def test_an_interrupt_ends_the_work_and_its_threads(endless):
+    padic.ER(5, 0.5).largest_components(1)
+    timer = threading.Timer(1.0, _thread.interrupt_main)
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        endless()
+    timer.join()
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith("padic")]
+    assert padic.ER(5, 1).largest_components(1).tolist() == [[5, 0, 0]]
+
+
+def test_only_long_work_shows_a_bar(monkeypatch, capsys):
+    from tqdm import tqdm
+
+    monkeypatch.setattr(progress, "bar", lambda text, **o: tqdm(desc=text, disable=False, **o))
+    monkeypatch.setattr(pool, "PATIENCE", 60)
+    assert list(pool.Pool(1).map(abs, [-1, -2], "Counting")) == [1, 2]
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(pool, "PATIENCE", 0)
+    list(pool.Pool(1).map(time.sleep, [0.01] * 3, "Counting"))
+    assert "3/3" in capsys.readouterr().err
+
+
+def test_a_failing_task_raises_in_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        list(pool.Pool(2).map(lambda x: 1 / x, [1, 0, 2], ""))
+
+
+def test_bad_workers():
+    with pytest.raises(ValueError, match="workers must be at least 1"):
+        MODELS[0].largest_components(5, workers=0)
+    with pytest.raises(TypeError, match="get_executor"):
+        MODELS[0].largest_components(5, executor="dask")

@@ -1,0 +1,122 @@
+"""Slow, literal versions of the models. Nothing here imports the package."""
+
+import itertools
+import math
+from fractions import Fraction
+
+import networkx as nx
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+from scipy.stats import chi2_contingency
+
+
+def valuation(x, prime):
+    power = 0
+    while x % prime ** (power + 1) == 0:
+        power += 1
+    return power
+
+
+def labels(notation, n=None):
+    """Hua & Hovestadt's eq. 2."""
+    shape, prime = notation.split("_")
+    digits = itertools.product(*(range(int(u)) for u in shape.split(".")))
+    return sorted(sum(a * int(prime) ** i for i, a in enumerate(each)) for each in digits)[:n]
+
+
+def pair_chances(labels, prime, p):
+    """Their eq. 1, normalised, as an upper triangle."""
+    n = len(labels)
+    weights = np.zeros((n, n))
+    for i, j in itertools.combinations(range(n), 2):
+        weights[i, j] = prime ** valuation(labels[j] - labels[i], prime)
+    return weights * (p * math.comb(n, 2) / weights.sum())
+
+
+def er_chances(n, p):
+    return np.triu(np.full((n, n), p), 1)
+
+
+def coin_flips(chances, rng):
+    """One coin per pair; a symmetric sparse matrix."""
+    upper = csr_array(rng.random(chances.shape) < chances)
+    return upper + upper.T
+
+
+def overdispersed(n, mean_degree, dispersion, rng):
+    weights = rng.gamma(dispersion, mean_degree / dispersion, n)
+    return coin_flips(np.triu(1 - np.exp(-np.outer(weights, weights) / weights.sum()), 1), rng)
+
+
+def hyperbolic(n, C, alpha, D, rng):
+    """As the paper prints it, which is accurate enough on small discs."""
+    radius = 2 * math.log(n) + C
+    r = np.arccosh(1 + (math.cosh(alpha * radius) - 1) * rng.random(n)) / alpha
+    angle = rng.uniform(0, 2 * math.pi, n)
+    cosh = np.outer(np.cosh(r), np.cosh(r))
+    cosh -= np.cos(angle[:, None] - angle) * np.outer(np.sinh(r), np.sinh(r))
+    return coin_flips(np.triu(cosh < math.cosh(D * radius), 1), rng)
+
+
+def achlioptas(n, edges, rule, rng):
+    absent = list(itertools.combinations(range(n), 2))
+    matrix, part = np.zeros((n, n), bool), [{v} for v in range(n)]
+    for _ in range(edges):
+        one, other = rng.choice(len(absent), 2, replace=len(absent) < 2)
+        a, b, c, d = (len(part[v]) for v in absent[one] + absent[other])
+        first = {"sum": a + b < c + d, "product": a * b < c * d, "bohman-frieze": a == b == 1}[rule]
+        u, v = absent.pop(one if first else other)
+        matrix[u, v] = matrix[v, u] = True
+        joined = part[u] | part[v]
+        for w in joined:
+            part[w] = joined
+    return csr_array(matrix)
+
+
+def sizes(matrix, k=None):
+    """Component sizes, descending; padded or cut to k."""
+    found = sorted(np.bincount(connected_components(matrix, directed=False)[1]).tolist())[::-1]
+    return found if k is None else (found + [0] * k)[:k]
+
+
+def counts(matrix):
+    """Edges, squared degrees, triangles and 4-cycles."""
+    graph = nx.from_scipy_sparse_array(matrix)
+    lengths = [len(cycle) for cycle in nx.simple_cycles(graph, length_bound=4)]
+    squares = sum(degree**2 for _, degree in graph.degree)
+    return graph.number_of_edges(), squares, lengths.count(3), lengths.count(4)
+
+
+def every_graph(chances):
+    """Each graph on a few vertices, with its exact probability."""
+    n = len(chances)
+    pairs = list(itertools.combinations(range(n), 2))
+    for present in itertools.product([False, True], repeat=len(pairs)):
+        graph = nx.empty_graph(n)
+        graph.add_edges_from(itertools.compress(pairs, present))
+        odds = [chances[pair] for pair in pairs]
+        yield graph, math.prod(p if on else 1 - p for p, on in zip(odds, present, strict=True))
+
+
+def connected_chance(n, p):
+    """The textbook recursion, in exact fractions."""
+    q, found = 1 - Fraction(p), [None, Fraction(1)]
+    for m in range(2, n + 1):
+        parts = (math.comb(m - 1, s - 1) * found[s] * q ** (s * (m - s)) for s in range(1, m))
+        found.append(1 - sum(parts))
+    return found[n]
+
+
+def same_law(ours, theirs):
+    """The smallest p-value of a two-sample chi-squared test on each column, in up to 8 classes."""
+    worst = 1.0
+    for a, b in zip(np.transpose(ours), np.transpose(theirs), strict=True):
+        borders = np.unique(
+            np.quantile(np.concatenate([a, b]), np.arange(1, 8) / 8, method="lower")
+        )
+        table = np.array([np.bincount(borders.searchsorted(x), minlength=8) for x in (a, b)])
+        table = table[:, table.sum(axis=0) > 0]
+        if table.shape[1] > 1:
+            worst = min(worst, chi2_contingency(table).pvalue)
+    return worst
