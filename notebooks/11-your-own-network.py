@@ -239,6 +239,6 @@ Workbench("simulated-survey.csv", survey, weight="minutes", threshold=15, nodes=
 #
 # 1. In the form, lower the threshold to 1, which lets in the brief random contacts. What happens to
 #    the cluster sizes, and to the verdict?
-# 2. Type the Tianjin clusters, `44, 17, 11`, with 136 nodes in total. How much can three sizes
-# tell? 3. Change the survey's `p` to `5 / 120`, and run the notebook again. How far does the
-# interval of    the ratio narrow?
+# 2. Type the Tianjin clusters, `44, 17, 11`, with 136 nodes in total. What can three sizes tell?
+# 3. Change the survey's `p` to `5 / 120`, and run the notebook again. How far does the interval of
+#    the ratio narrow?
