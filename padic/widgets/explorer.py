@@ -82,7 +82,8 @@ def slider(label: str, value: float, low: float, high: float, step: float = 1) -
     limits = {"description": label, "value": value, "min": low, "max": high, "step": step}
     if isinstance(step, int):
         return ipywidgets.IntSlider(**limits)
-    return ipywidgets.FloatSlider(**limits, readout_format=".3~f")
+    places = len(f"{step:f}".rstrip("0").partition(".")[2])
+    return ipywidgets.FloatSlider(**limits, readout_format=f".{places}f")
 
 
 def choice(label: str, options: Any, value: Any = None) -> ipywidgets.Widget:
