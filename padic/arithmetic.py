@@ -41,11 +41,11 @@ def _exact(x: object) -> Fraction:
     return Fraction(int(x.numerator), int(x.denominator))
 
 
-def _times(number: int, divisor: int) -> int:
+def multiplicity(number: int, divisor: int) -> int:
     """How often the divisor goes into a nonzero number; squaring it keeps huge powers cheap."""
     if number % divisor:
         return 0
-    twice = _times(number, divisor * divisor)
+    twice = multiplicity(number, divisor * divisor)
     return 2 * twice + (number // divisor ** (2 * twice) % divisor == 0)
 
 
@@ -56,7 +56,7 @@ def valuation(x: int | Fraction, prime: int) -> int | float:
     (3, -2, inf)
     """
     prime, x = checked_prime(prime), _exact(x)
-    return _times(x.numerator, prime) - _times(x.denominator, prime) if x else math.inf
+    return multiplicity(x.numerator, prime) - multiplicity(x.denominator, prime) if x else math.inf
 
 
 def norm(x: int | Fraction, prime: int) -> Fraction:
@@ -95,8 +95,19 @@ def digits(x: int | Fraction, prime: int, length: int | None = None) -> tuple[in
         rest = rest * pow(x.denominator, -1, modulus) % modulus
     elif x < 0 or x.denominator > 1:
         raise ValueError(f"the digits of {x} never end; say how many you want with length=")
-    found = []
-    while rest:
-        rest, digit = divmod(rest, prime)
-        found.append(digit)
+    found = expand(rest, prime)
     return (*found, *[0] * ((length or 1) - len(found)))
+
+
+def expand(number: int, base: int) -> list[int]:
+    """The digits of a number from 0 up, unchecked. A long one is split in half first."""
+    half = number.bit_length() // base.bit_length() // 2
+    if half > 32:
+        high, low = divmod(number, base**half)
+        first = expand(low, base)
+        return first + [0] * (half - len(first)) + expand(high, base)
+    found = []
+    while number:
+        number, digit = divmod(number, base)
+        found.append(digit)
+    return found

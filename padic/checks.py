@@ -6,7 +6,7 @@ import numbers
 
 def whole(name: str, value: object, low: float = 0, high: float = math.inf) -> int:
     """Return `value` as an int, or say why it is not a whole number from `low` to `high`."""
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+    if isinstance(value, bool) or not isinstance(value, int | numbers.Integral):
         raise TypeError(f"{name} must be a whole number, got {value!r}")
     _within(name, int(value), low, high)
     return int(value)

@@ -14,7 +14,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.arithmetic import checked_prime, digits, valuation
+from padic.arithmetic import checked_prime, expand, multiplicity
 from padic.checks import whole
 
 MAX_VERTICES = 10**8
@@ -124,7 +124,7 @@ class Hierarchy:
     def ordered(self) -> tuple[int, ...]:
         """The labels in digit order, least significant first, in which each ball is a range."""
         if not self.branching:
-            return tuple(sorted(self.labels, key=lambda label: digits(label, self.prime)))
+            return tuple(sorted(self.labels, key=lambda label: expand(label, self.prime)))
         rest, keys = np.arange(self.n), []
         for branches in self.branching:
             rest, digit = np.divmod(rest, min(branches, self.n))
@@ -167,7 +167,7 @@ class Hierarchy:
             front, above = {size: np.concatenate(parts) for size, parts in below.items()}, level
 
     def _general_balls(self) -> Iterable[Balls]:
-        gaps = [int(valuation(b - a, self.prime)) for a, b in itertools.pairwise(self.ordered)]
+        gaps = [multiplicity(b - a, self.prime) for a, b in itertools.pairwise(self.ordered)]
         groups, opened = defaultdict(list), [(-1, 0)]
         for place, gap in enumerate([*gaps, -1]):
             start = place

@@ -1,5 +1,6 @@
 """Signs of life during long work. They vanish when it ends, and TQDM_DISABLE=1 hides them."""
 
+import os
 from typing import Any
 
 from numba.core import event
@@ -9,7 +10,8 @@ def bar(label: str, **options: Any) -> Any:
     """Return a progress bar that suits the terminal or the notebook."""
     from tqdm.auto import tqdm
 
-    return tqdm(desc=label, leave=False, **options)
+    # tqdm's own reading of this variable misses its notebook bars.
+    return tqdm(desc=label, leave=False, disable=bool(os.environ.get("TQDM_DISABLE")), **options)
 
 
 class _Compiling(event.Listener):

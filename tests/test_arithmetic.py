@@ -27,6 +27,7 @@ def test_valuation_matches_the_definition(a, b, prime):
 
 def test_huge_and_numpy_numbers_stay_exact():
     assert valuation(7 * 3**50_001, 3) == 50_001
+    assert digits(3**700 + 2 * 3**300, 3) == (0,) * 300 + (2,) + (0,) * 399 + (1,)
     assert norm(3**100, np.int64(3)) == Fraction(1, 3**100)
     assert distance(np.uint8(1), np.uint8(10), 3) == Fraction(1, 9)
 

@@ -15,7 +15,7 @@ from padic.engine.pool import stop_flag
 
 BATCH = 256
 AHEAD = 16  # How many edges early a large forest asks for their vertices.
-WINDOW = np.uint64(32)
+WINDOW, HALF = np.uint64(64), np.uint64(32)  # Sizes searched at once, for the next largest.
 _BITS = np.uint32(1) << np.arange(32, dtype=np.uint32)
 STEP, TAKEN, LARGEST, ROW, LOGGED = range(5)  # The cells of Forest.now.
 ONE = np.uint64(1)  # Unsigned indices spare numba a test for negative ones.
@@ -41,12 +41,12 @@ def plant(
     n: int, steps: int, rows: int, k: int, bins: tuple[int, ...] = (1,), room: int = 0
 ) -> Forest:
     """Return a forest for `rows` realizations, which logs their edges if given `room`."""
-    cells = np.empty((3, n + 32), np.uint32)
+    cells = np.empty((3, n + 64), np.uint32)
     return Forest(
         cells[0, :n],
         cells[1, :n],
         cells[2],
-        np.array([0, 0, n + 31, 0, 0], np.int64),
+        np.array([0, 0, n + 63, 0, 0], np.int64),
         np.zeros(steps, np.int64),
         np.zeros(2 * (BATCH + AHEAD), np.uint32),
         np.array(bins, np.int64),
@@ -192,7 +192,7 @@ def _snapshot(forest: Forest, grid: int) -> None:
     for rank in range(1, k):
         while present == 0:  # One bit for each size of the next window down.
             base -= WINDOW
-            present = _occupied(tally, base)
+            present = _occupied(tally, base) | _occupied(tally, base + HALF) << HALF
         bit = top_bit(present)
         out[np.uint64(rank)] = base + bit
         used += ONE
@@ -211,7 +211,7 @@ def _snapshot(forest: Forest, grid: int) -> None:
 @step
 def _occupied(tally: NDArray[np.uint32], base: Any) -> Any:
     bits = np.uint32(0)
-    for each in range(WINDOW):
+    for each in range(HALF):
         bits = np.uint32(bits | (_BITS[each] if tally[base + each] else np.uint32(0)))
     return np.uint64(bits)
 

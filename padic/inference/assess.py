@@ -96,11 +96,17 @@ class Assessment:
     def verdict(self) -> str:
         """The finding, what it rests on, and what further data would help."""
         if not self.seen.informative:
-            reason = "Without edges, or with all in one piece, these data suit every model."
+            reason = (
+                "Without edges, or with all in one piece, ER suits these data exactly, so no other"
+            )
+            reason += " model was examined."
         elif self.finding.startswith("ER"):
             reason = f"The test does not reject ER (p = {self.p_value:.2g})."
         elif self.p_value > LEVEL:
-            reason = f"The test sees no hierarchy (p = {self.p_value:.2g}), but ER fails its check."
+            reason = (
+                f"The evidence is weak: the test sees no hierarchy (p = {self.p_value:.2g}). ER "
+                "only fails its own check, as it does by chance up to one time in twenty."
+            )
         else:
             reason = f"The test rejects ER (p = {self.p_value:.2g})."
         if self.finding.startswith("Only"):
@@ -146,10 +152,9 @@ class Assessment:
         return [["Family", "Best fit", "Score", "Could it give the data?"], *rows] if rows else []
 
     def _notes(self) -> list[str]:
-        return [
-            f"{len(self.hierarchies)} of {len(self.searched)} hierarchies are not ruled out.",
-            *(f"Power against {model}: {power}." for model, power in self.power),
-        ]
+        left = f"{len(self.hierarchies)} of the grid's {len(self.searched)} hierarchies remain."
+        powers = [f"Power against {model}: {power}." for model, power in self.power]
+        return [left, *powers] if self.models else []
 
     def __repr__(self) -> str:
         return "\n".join([self.verdict, *map(" | ".join, self._table()), *self._notes()])

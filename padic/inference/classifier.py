@@ -31,32 +31,29 @@ class Classifier:
     @classmethod
     def learn(cls, summary: Summary, null: Floats, other: Floats, seed: int) -> Classifier:
         """Train on rows of ER, shaped (densities, draws, width), against rows of hierarchies."""
-        from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
 
-        groups = null.reshape(1, -1, null.shape[-1]) if summary.edges is None else null
-        raw = _raw(summary, groups)
+        probe = null[:, : 100_000 // len(null)]
+        raw = _raw(
+            summary, probe if summary.edges is not None else probe.reshape(1, -1, null.shape[2])
+        )
         edges = np.zeros(1) if summary.edges is None else null[:, 0, -4]
-        blank = cls(summary, edges, raw.mean(axis=1), raw.std(axis=1) + 0.1)
+        learned = cls(summary, edges, raw.mean(axis=1), raw.std(axis=1) + 0.1)
         network = MLPClassifier((32, 16), max_iter=1, warm_start=True, random_state=seed % 2**32)
-        nulls, others = blank.features(null.reshape(-1, null.shape[-1])), blank.features(other)
-        size, rng = min(len(others), 50_000), np.random.default_rng(seed)
-        labels = np.arange(2 * size) >= size
-        weights = np.ones(len(null))
+        size, rng = min(len(other), 50_000), np.random.default_rng(seed)
+        labels, weights = np.arange(2 * size) >= size, np.ones(len(null))
         for rate in RATES:
             density = rng.choice(len(null), size, p=weights / weights.sum())
-            drawn = density * null.shape[1] + rng.integers(null.shape[1], size=size)
+            drawn = null[density, rng.integers(null.shape[1], size=size)]
+            rows = np.vstack([drawn, rng.choice(other, size, replace=False)])
             network.set_params(learning_rate_init=rate, batch_size=min(512, size))
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                network.fit(
-                    np.vstack([nulls[drawn], rng.choice(others, size, replace=False)]), labels
-                )
+            _one_pass(network, learned.features(rows), labels)
             layers = tuple(zip(network.coefs_, network.intercepts_, strict=True))
-            learned = replace(blank, layers=layers)
+            learned = replace(learned, layers=layers)
             if summary.edges is None and len(summary.bins) > 1:
                 # The worst density sets the p-value, so the next pass dwells on the worst ones.
                 # A few sizes say too little about the density for that to help.
-                scores = learned(null[:, :2000])
+                scores = learned(probe)
                 alarms = (scores >= np.quantile(scores, 0.95, axis=1).max()).mean(axis=1)
                 weights *= (alarms + 0.02) ** 0.5
         return learned
@@ -80,6 +77,17 @@ class Classifier:
             values = (np.maximum(values, 0, out=values) if depth else values) @ weights
             values += offsets
         return values.reshape(rows.shape[:-1])
+
+
+def _one_pass(network: Any, features: Floats, labels: NDArray[np.bool_]) -> None:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
+        # scikit-learn turns an interrupt into this warning, and would carry on half trained.
+        warnings.filterwarnings("error", "Training interrupted by user")
+        try:
+            network.fit(features, labels)
+        except UserWarning as warning:
+            raise warning.__context__ or warning from None
 
 
 def _raw(summary: Summary, rows: NDArray[Any]) -> Floats:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from padic.checks import positive, whole
 from padic.engine.pool import Pool
-from padic.engine.random import settled
+from padic.engine.random import derive, settled
 from padic.inference.metrics import Estimate, Metric
 from padic.inference.observation import Observation, observed
+from padic.inference.plausibility import LEVEL, check
 from padic.inference.search import MAX_DEGREE, Curve, Entry, Search
 from padic.models.base import Model
 
@@ -25,7 +27,9 @@ if TYPE_CHECKING:
 class Fit:
     """The best model, its score on fresh draws, and the curve of its shape against density.
 
-    `model` is None if no draw came near the data.
+    `model` is None if hardly a draw came near the data. A distance has a least value however far
+    off the family is, so with that metric `check` is the p-value for "this shape could have
+    produced the data".
     """
 
     model: Model | None
@@ -37,6 +41,7 @@ class Fit:
     seen: Observation
     seed: int
     options: tuple[tuple[str, Any], ...] = ()
+    check: float | None = None
 
     def __post_init__(self) -> None:
         for column in self.curve:
@@ -45,6 +50,8 @@ class Fit:
     @property
     def mean_degree(self) -> float:
         """The best model's expected mean degree, or NaN without one."""
+        if self.model and self.metric == "distance" and self.seen.edges is not None:
+            return 2 * self.seen.edges / self.seen.n
         return self.model.degree_at(self.model.density) if self.model else np.nan
 
     @property
@@ -61,6 +68,7 @@ class Fit:
             "score": self.score.value,
             "stderr": self.score.stderr,
             "realizations": self.realizations,
+            "check": self.check,
         }
 
     def to_frame(self) -> pd.DataFrame:
@@ -73,10 +81,13 @@ class Fit:
     def __repr__(self) -> str:
         if self.model is None:
             return (
-                f"No {self.family} draw came near the observed sizes, so there is no best fit. "
+                f"No {self.family} draw, or hardly one, came near the data, so there is no best fit. "
                 "Try another model, fewer sizes or a wider kernel."
             )
-        return f"{self.model}: {self.metric} = {self.score}, mean degree {self.mean_degree:.2f}"
+        text = f"{self.model}: {self.metric} = {self.score}, mean degree {self.mean_degree:.2f}"
+        if self.check is not None and self.check <= LEVEL:
+            text += f"\nEven so, it could hardly have produced the data (p = {self.check:.2g})."
+        return text
 
 
 def fit(
@@ -102,7 +113,7 @@ def fit(
 
     `metric` is "S" or "T" (see `similarity` for them, `kernel` and `width`), "binned" (Hua &
     Hovestadt 2021, eq. 4) or "distance" (between standardised summaries; for a graph, the edge
-    count then fixes the density). The default is T for a few sizes, and the distance for more.
+    count then fixes the density). The default is T for up to five sizes, and the distance for more.
     Of a full list of sizes, S and T use the `k` largest, by default three.
 
     The winner is scored again on `realizations` fresh draws: by default enough for an error of
@@ -120,7 +131,10 @@ def fit(
         realizations = whole("realizations", realizations, 4)
     top = MAX_DEGREE if max_mean_degree is None else positive("max_mean_degree", max_mean_degree)
     if whole("n", fixed.pop("n", seen.n)) != seen.n:
-        raise ValueError(f"n comes from the observation, which has {seen.n:,} vertices")
+        raise ValueError(
+            f"n comes from the observation, which has {seen.n:,} vertices; for the largest few "
+            "clusters among more, pass Observation(n, sizes)"
+        )
     given = {
         name: value if isinstance(value, int | float) else str(value)
         for name, value in fixed.items()
@@ -143,7 +157,10 @@ def fit(
         models = [search.race(list(pool.map(search.entry, models, "Scouting")), list(fixed), pool)]
     options = {"kernel": kernel, "width": width, "k": scorer.summary.k} if scorer.sign > 0 else {}
     options |= {"max_mean_degree": top, "fixed": given}
-    return tuned(seen, search, models[0], pool, realizations, tuple(options.items()))
+    best = tuned(seen, search, models[0], pool, realizations)
+    checks = [best.model] if best.model and scorer.name == "distance" else []
+    found = [entry.merit for entry in pool.map(partial(check, search), checks, "Checking")]
+    return replace(best, options=tuple(options.items()), check=min(found, default=None))
 
 
 def tuned(
@@ -152,7 +169,6 @@ def tuned(
     shape: Model,
     pool: Pool,
     realizations: int | None = None,
-    options: tuple[tuple[str, Any], ...] = (),
 ) -> Fit:
     """Fit one shape's density: a pilot, the curve, a close look at its peak, then fresh draws."""
     metric = search.metric
@@ -173,8 +189,12 @@ def tuned(
         peak = search.curve(entry, 2, max(4, realizations // 2), pool)
     density = peak.densities[(metric.sign * peak.values).argmax()]
     fresh = search.curve(Entry(shape, np.array([density])), 3, realizations, pool)
+    # A similarity that rests on a single draw is as large as its own error.
+    found = fresh.near[0] and (metric.sign < 0 or fresh.values[0] > 1.4 * fresh.stderr[0])
+    if found and metric.summary.edges is not None:
+        density = _matched(shape, metric.summary.edges, derive(search.seed, 4), pool)
     return Fit(
-        shape.at(float(density)) if fresh.near[0] else None,
+        shape.at(float(density)) if found else None,
         Estimate(float(fresh.values[0]), float(fresh.stderr[0])),
         curve,
         type(shape).__name__,
@@ -182,5 +202,20 @@ def tuned(
         realizations,
         seen,
         search.seed,
-        options,
     )
+
+
+def _matched(shape: Model, edges: int, key: int, pool: Pool) -> float:
+    """The density at which a shape makes that many edges on average, by simulation.
+
+    Its formula may be rough, or count repeats; that of a model with a pair probability is exact.
+    """
+    degree = 2 * edges / shape.n
+    for _ in range(0 if shape.DENSITY in ("p", "edges") or not edges else 6):
+        sampler = shape.at(shape.densities_at([degree])[0]).graph_sampler(None, 1, (1,))
+        blocks = sampler.blocks(key, 4 + 40_000 // edges, pool)
+        made = max(np.hstack(list(blocks))[0, :, 1].mean(), edges / 2)
+        degree *= edges / made
+        if abs(made / edges - 1) < 0.01:
+            break
+    return float(shape.densities_at([degree])[0])

@@ -6,7 +6,6 @@ import functools
 import math
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -49,7 +48,8 @@ class HierarchyTest:
     at many costs no further correction. For sizes, the p-value is the worst over a fine grid of
     densities from empty to connected. For a graph it is conditional on the number of edges. Each
     density gets `simulations` draws, by default 20,000 for sizes and 2,000 for a graph. They are
-    kept, and serve every observation of the same n and kind as `like`.
+    kept, and serve every observation of the same n and kind as `like`. Of a list of sizes that
+    stops short of n, the 8 largest count.
 
     A small p-value rejects ER. It does not show a hierarchy: `assess` asks what else would do.
 
@@ -87,11 +87,11 @@ class HierarchyTest:
         few = self.evidence == "largest sizes"
         # Fewer than k components are their own k largest.
         whole_list = seen.evidence == "all sizes" and len(seen.sizes) <= self._summary.k
-        same = seen.evidence == self.evidence and (not few or len(seen.sizes) == self._summary.k)
+        same = seen.evidence == self.evidence and Summary.of(seen).k == self._summary.k
         if seen.n != self.n or not (same or (few and whole_list)):
             raise ValueError(
-                f"this test is for {self._describe()}, and the observation has "
-                f"{seen.evidence} ({len(seen.sizes):,} listed) with n = {seen.n:,}; "
+                f"this test is for {_describe(self.evidence, self._summary)}, and the observation "
+                f"has {_describe(seen.evidence, Summary.of(seen))}; "
                 "build another with HierarchyTest(like=seen)"
             )
         if not seen.informative:
@@ -150,8 +150,8 @@ class HierarchyTest:
     def _degrees(self) -> Floats:
         """Mean degrees from empty to connected, closest where a giant component forms.
 
-        Up to 3, a step adds less than one standard deviation of edges; on 2,000 or more vertices,
-        where the null changes more slowly than that, the steps stay as they are.
+        Up to 3, a step adds about one standard deviation of edges. Past 2,000 vertices the steps
+        stop shrinking; they are still far narrower than the critical window, n^(-1/3).
         """
         steps = min(120, int(2.5 * self.n**0.5) + 10)
         dense = np.geomspace(3, math.log(self.n) + 8, 16)
@@ -188,12 +188,14 @@ class HierarchyTest:
                 self._classifiers[octave] = Classifier.learn(self._summary, null_rows, other, key)
         return self._classifiers[octave]
 
-    def _describe(self) -> str:
-        count = f"the {self._summary.k} " * (self.evidence == "largest sizes")
-        return f"{count or 'a ' * (self.evidence == 'graph')}{self.evidence} with n = {self.n:,}"
-
     def __repr__(self) -> str:
-        return f"HierarchyTest for {self._describe()}, {self.simulations:,} simulations a density"
+        kind = _describe(self.evidence, self._summary)
+        return f"HierarchyTest for {kind}, {self.simulations:,} simulations a density"
+
+
+def _describe(evidence: str, summary: Summary) -> str:
+    article = {"largest sizes": f"the {summary.k} ", "graph": "a "}.get(evidence, "")
+    return f"{article}{evidence} with n = {summary.n:,}"
 
 
 def _training_rows(key: int, wanted: float, numbered: tuple[int, Sampler]) -> NDArray[Any]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from padic.checks import one_of, positive, whole
 from padic.inference.observation import Observation
-from padic.inference.summary import Summary, fibonacci_bins
+from padic.inference.summary import LEADING, Summary, fibonacci_bins
 from padic.models.base import Floats
 
 METRICS = ("S", "T", "binned", "distance")
@@ -72,7 +72,8 @@ class Metric:
     ) -> Metric:
         """Return the named metric, by default T for a few sizes and the distance for more."""
         few = seen.evidence == "largest sizes"
-        name = ("T" if few else "distance") if name is None else one_of("metric", name, METRICS)
+        default = "T" if few and len(seen.sizes) <= LEADING else "distance"
+        name = one_of("metric", default if name is None else name, METRICS)
         if name == "binned" and few:
             raise ValueError(
                 f"the binned error needs all sizes, and these sum to {sum(seen.sizes):,} of "
@@ -114,6 +115,8 @@ class Metric:
             one, other = gaps[:, :-1:2], gaps[:, 1::2]
             a, b, between = (np.sqrt((x * x).sum(axis=-1)) for x in (one, other, one - other))
             scores = (a + b - between) / 2
+            if self.summary.edges is not None:  # A model may be unable to make that many edges.
+                near = rows[:, 1::2, -4] == self.summary.edges
         else:
             each = np.array([self.likeness(i, rows[..., i]) for i in range(self.summary.k)])
             scores = each.mean(axis=0) if self.name == "S" else each.prod(axis=0)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from padic.checks import whole
 from padic.engine.census import census
+from padic.engine.pool import Pool
 
 
 class Counts(NamedTuple):
@@ -41,7 +42,7 @@ class Observation:
     _ends: bytes | None  # The graph's edges, as pairs of 32-bit numbers.
 
     def __init__(self, n: int, sizes: Iterable[int]) -> None:
-        n, given = whole("n", n, 1), [whole("a size", size) for size in sizes]
+        n, given = whole("n", n, 1), _listed(sizes)
         if sum(given) > n:
             raise ValueError(
                 f"the sizes sum to {sum(given):,}, more than n = {n:,}; n counts every vertex"
@@ -100,11 +101,14 @@ class Observation:
             return None
         ends: NDArray[np.uint32] = np.frombuffer(self._ends, np.uint32).copy()
         edges = np.array([self.edges], np.int64)
-        return Counts(*map(int, census(self.n, ends, edges, edges, 1, (1,))[0, 0, 1:]))
+        count = partial(census, self.n, ends, edges=edges, k=1, bins=(1,))
+        count(edges[:0])  # Compile here; then count on a thread, as a dense graph takes long.
+        [found] = Pool(1).map(count, [edges], "Counting cycles")
+        return Counts(*map(int, found[0, 0, 1:]))
 
     @property
     def informative(self) -> bool:
-        """False if every model could match exactly: no edges, all edges, or just one full size."""
+        """False if ER matches exactly at p = 0 or 1: no edges, all edges, or one full size."""
         one_piece = self.sizes == (self.n,) and self.edges in (None, self.n * (self.n - 1) // 2)
         return self.sizes[0] > 1 and not one_piece
 
@@ -130,7 +134,14 @@ def observed(seen: Observation | Iterable[int]) -> Observation:
         return seen
     if hasattr(seen, "adj") or hasattr(seen, "nnz"):
         return Observation.from_graph(seen)
-    if isinstance(seen, str) or not isinstance(seen, Iterable):
-        raise TypeError(f"need an Observation, a graph or a list of cluster sizes; got {seen!r}")
-    sizes = [whole("a size", size, 1) for size in seen]
+    sizes = _listed(seen)
     return Observation(max(1, sum(sizes)), sizes)
+
+
+def _listed(sizes: Iterable[int]) -> list[int]:
+    if isinstance(sizes, str | Mapping | Set) or not isinstance(sizes, Iterable):
+        raise TypeError(
+            "need a list with one size for each cluster, such as [44, 2, 2, 1]; "
+            f"got {type(sizes).__name__}"
+        )
+    return [whole("a size", size) for size in sizes]

@@ -37,11 +37,14 @@ class Entry(NamedTuple):
 
 
 def spaced(model: Model, low: float, high: float, count: int) -> Floats:
-    """Return densities from `low` to `high`, evenly spaced in the log of the mean degree."""
-    first, last = model.degree_at(low), model.degree_at(high)
-    floor = min(last, max(first, 0.2 / model.n))
-    inner = model.densities_at(np.geomspace(floor, last, count)[1:-1]) if last else []
-    return np.unique(np.clip([low, *inner, high], low, high))
+    """Return densities from `low` to `high`, in steps that widen once the mean degree is large."""
+    degrees = np.geomspace(model.degree_at(low) + 0.5, model.degree_at(high) + 0.5, count) - 0.5
+    return _between(model, low, high, degrees)
+
+
+def _between(model: Model, low: float, high: float, degrees: Floats) -> Floats:
+    """The two ends as they are, and the densities of the degrees in between."""
+    return np.unique(np.clip([low, *model.densities_at(degrees[1:-1]), high], low, high))
 
 
 def bracket(model: Model, summary: Summary, target: Floats, top: float, key: int) -> Floats:
@@ -94,7 +97,7 @@ class Search:
         metric = self.metric
         densities = bracket(model, metric.summary, metric.target, self.top, derive(self.seed, 0))
         if metric.name in ("S", "binned"):  # These may peak where the largest size is far off.
-            ends = model.densities_at(np.minimum([0.02, 8], self.top * (1 - 1e-14)))
+            ends = model.densities_at(np.minimum([0, 8], self.top * (1 - 1e-14)))
             densities = np.union1d(densities, spaced(model, ends[0], ends[1], 32))
         return Entry(model, densities)
 
@@ -117,8 +120,11 @@ class Search:
         best = merits.argmax()
         margin = max(3 * curve.stderr[best], share * abs(merits[best]))
         kept = np.flatnonzero(merits >= merits[best] - margin)
-        low, high = curve.densities[np.clip([kept[0] - 1, kept[-1] + 1], 0, len(merits) - 1)]
-        return Entry(model, spaced(model, low, high, count), float(merits[best]))
+        first, last = max(kept[0] - 1, 0), min(kept[-1] + 1, len(merits) - 1)
+        # The new densities lie closest where the old ones did.
+        degrees = np.interp(np.linspace(first, last, count), range(len(merits)), curve.mean_degrees)
+        low, high = curve.densities[[first, last]]
+        return Entry(model, _between(model, low, high, degrees), float(merits[best]))
 
     def heat(self, stage: int, seconds: float, least: int, entry: Entry) -> Entry:
         """Score one entry on this thread, and narrow its densities."""

@@ -95,6 +95,8 @@ def _checked(samples: Any, n: float) -> NDArray[Any]:
         )
     if rows.min() < 0 or rows.max() > n:
         raise ValueError(f"the samples hold a size outside 0 to n = {n:,}")
+    if (rows[:, 1:] > rows[:, :-1]).any():
+        raise ValueError("each row of the samples must list its sizes from the largest down")
     return rows if rows.dtype == np.int32 else rows.astype(np.int64)
 
 

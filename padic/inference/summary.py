@@ -12,6 +12,7 @@ from padic.inference.observation import Observation
 from padic.models.base import Floats, Model, Sampler
 
 LEADING = 5  # How many of the largest sizes are kept beside the binned ones.
+MOST_LISTED = 8  # How many are kept of a list that stops short of n.
 
 
 def fibonacci_bins(n: int, first: int = 1) -> tuple[int, ...]:
@@ -33,9 +34,9 @@ class Summary:
 
     @classmethod
     def of(cls, seen: Observation) -> Summary:
-        """Return the summary that uses all the evidence."""
+        """Return the summary for an observation's kind of evidence."""
         if seen.evidence == "largest sizes":
-            return cls(seen.n, len(seen.sizes))
+            return cls(seen.n, min(len(seen.sizes), MOST_LISTED))
         return cls(seen.n, LEADING, fibonacci_bins(seen.n), seen.edges)
 
     def row(self, seen: Observation) -> Floats:

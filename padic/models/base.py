@@ -220,7 +220,8 @@ class Model(ABC):
                 grid = np.minimum(grid, self.max_density * (1 - 1e-9))
             forest = self._logged(np.unique(grid), key, rows)
             found = census(self.n, forest.log, forest.logged, np.array(edges), k, bins)
-            if full or (found[-1, :, -4] == edges[-1]).all():
+            reached = found[-1, :, -4]
+            if full or (reached == edges[-1]).all() or reached.max() < edges[-1] / 3:
                 break
         return found
 

@@ -184,7 +184,8 @@ def _throw(
     """One word picks a ball and two of its vertices, evenly to within 2 x pairs / 2^64."""
     state, word = draw(state)
     ball, word = split(word, balls)
-    start = plan.starts[place + ball]
+    tiled = balls * size == np.uint64(len(forest.size))  # Then no look-up is needed.
+    start = ball * size if tiled else np.uint64(plan.starts[place + ball])
     u, v = two_of(word, size)
     put(forest, edge, start + u, start + v)
     return state

@@ -86,20 +86,20 @@ class PARG(BlockModel):
 
 @functools.lru_cache(maxsize=4)
 def grid(n: int) -> tuple[Hierarchy, ...]:
-    """Return the hierarchies that a search tries: at most 320, each cut to n labels.
+    """Return the hierarchies that a search tries: at most 331, each cut to n labels.
 
     - One level, which is ER.
-    - Two levels: up to 22 numbers of blocks, from 2 to n / 3, evenly spaced in the logarithm. Each
-      has 12 primes, from the smallest that has digits enough up to 16 n.
+    - Two levels: up to 22 numbers of blocks, from 2 to n / 3, evenly spaced in the logarithm, and
+      pairs. Each has 12 primes, from the smallest that has digits enough up to 16 n.
     - Three levels: 2, 4, 8 or 16 blocks, each of 2, 4, 8 or 16 blocks of at least 3. Each has the
       smallest prime with digits enough, and those 3 and 9 times as large.
     - Deep: 2, 3 or 5 branches at every level, with that prime and one twice as large.
 
     >>> len(grid(136)), str(grid(136)[1])
-    (265, '2.68_71')
+    (277, '2.68_71')
     """
     shapes: list[tuple[list[int], Any]] = [([n], [n])]
-    for blocks in np.unique(np.geomspace(2, max(2, n / 3), 22).round()).astype(int).tolist():
+    for blocks in [*map(round, np.geomspace(2, max(2, n / 3), 22)), -(-n // 2)]:
         shape = [blocks, -(-n // blocks)]
         shapes += [(shape, np.geomspace(max(shape), 16 * n, 12))] * (n >= 3)
     for outer in (2, 4, 8, 16):

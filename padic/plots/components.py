@@ -101,5 +101,5 @@ def network(ax: Axes, graph: nx.Graph) -> None:
     ax.add_collection(LineCollection(ends, colors=COLORS["neutral"], linewidths=0.4, zorder=1))
     area = min(16, 4000 / len(graph))
     ax.scatter(*np.transpose(list(places.values())), area, list(size_of.values()), lw=0, **shade)  # type: ignore[misc, arg-type]
-    ax.set_aspect("equal")
+    ax.set_aspect("equal", anchor="N")
     ax.set_axis_off()

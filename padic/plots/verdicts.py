@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator
 
 from padic.plots.style import COLORS, figure
 
@@ -20,6 +21,11 @@ def assessment(axes: Sequence[Axes], result: Assessment) -> None:
     >>> assessment(figure(2)[1], padic.assess([1, 1, 1, 1]))
     """
     left, right = axes
+    if not result.models:
+        for ax in axes:
+            ax.set_axis_off()
+        left.set_title("No model was examined")
+        return
     names = [family.name for family in result.models]
     left.barh(names, [f.p_value for f in result.models], color=[COLORS[name] for name in names])
     left.axvline(0.05, color=COLORS["observed"], linestyle=":")
@@ -39,8 +45,10 @@ def assessment(axes: Sequence[Axes], result: Assessment) -> None:
         color = COLORS["PARG" if remains else "neutral"]
         right.plot(x, y, marker, color=color, markersize=3.5, markeredgewidth=0.6, label=label)
     right.set(xscale="log", yscale="log", xlabel="size of the innermost blocks", ylabel="prime")
-    right.xaxis.set_major_formatter("{x:g}")
-    right.xaxis.set_minor_formatter("")
+    for axis in (right.xaxis, right.yaxis):
+        axis.set_major_locator(LogLocator(subs=(1, 3)))
+        axis.set_major_formatter("{x:,g}")
+        axis.set_minor_formatter("")
     right.set_title("Which hierarchies remain?", fontsize=10)
     right.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0)
 

@@ -2,6 +2,7 @@ import json
 import math
 import tracemalloc
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -63,6 +64,26 @@ def test_richer_evidence_recovers_the_parameters():
     assert found[0].mean_degree == pytest.approx(graphs[0].number_of_edges() / 150)
 
 
+def test_a_fit_to_a_graph_makes_as_many_edges_though_the_model_counts_repeats():
+    graph = Overdispersed(136, 8, 0.2).graph(seed=1)
+    best = fit(graph, Overdispersed, dispersion=0.2, realizations=100, seed=1)
+    edges = [best.model.graph(seed).number_of_edges() for seed in range(400)]
+    assert np.mean(edges) == pytest.approx(graph.number_of_edges(), rel=0.08)
+
+
+def test_a_distance_fit_says_when_it_is_far_off():
+    dense = nx.gnm_random_graph(40, 400, seed=1)
+    assert fit(dense, PARG, hierarchy="8.5_59", realizations=100, seed=1).model is None
+    assert "could hardly" in repr(fit([45, 45, 45, 1], ER, realizations=100, seed=1))
+    assert "could hardly" not in repr(fit(dense, ER, realizations=100, seed=1))
+
+
+def test_a_long_list_that_stops_short_of_n_gets_the_distance():
+    sizes = ER(1000, 0.001).largest_components(1, k=1000, seed=1)[0]
+    best = fit(Observation(1000, sizes[sizes > 1]), ER, realizations=2000, seed=1)
+    assert best.metric == "distance" and best.mean_degree == pytest.approx(1, abs=0.25)
+
+
 def test_keywords_stay_fixed():
     options = {"realizations": 2000, "seed": 1}
     best = fit(TIANJIN, Hyperbolic, C=-9.65, alpha=1, **options).model
@@ -82,7 +103,7 @@ def test_workers_change_nothing():
 
 def test_no_winner_when_nothing_comes_near():
     result = fit(Observation(900, [300, 290, 280]), ER, realizations=2000, seed=1)
-    assert result.model is None and "No ER draw came near" in repr(result)
+    assert result.model is None and "No ER draw" in repr(result)
 
 
 @pytest.mark.parametrize("sizes", [[1], [1, 1, 1], [7], [2, 1]])

@@ -50,6 +50,20 @@ def test_another_n_or_kind_is_refused(other):
         built(50, KINDS[0]).p_value(other)
 
 
+def test_an_interrupt_while_it_learns_is_not_swallowed(monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("sklearn.neural_network.MLPClassifier._backprop", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        HierarchyTest(Observation(20, [5, 3]))
+
+
+def test_of_a_long_list_the_largest_count():
+    test = HierarchyTest(Observation(60, [3] * 12), simulations=99, seed=1)
+    assert test.p_value(Observation(60, [3] * 8 + [2])) == test.p_value(Observation(60, [3] * 12))
+
+
 def test_a_model_of_another_n_is_refused():
     with pytest.raises(ValueError, match="n = 50"):
         built(50, KINDS[0]).power(ER(51, 0.1))

@@ -33,6 +33,8 @@ def test_sizes_come_in_any_order_and_may_be_padded():
         (5, [3, 0], ValueError),
         (5, [-1], ValueError),
         (5, [2.5], TypeError),
+        (5, {2: 1, 1: 3}, TypeError),
+        (5, 4, TypeError),
         (0, [0], ValueError),
     ],
 )

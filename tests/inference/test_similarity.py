@@ -108,6 +108,8 @@ def test_bad_samples():
         similarity([[44, 17]], seen)
     with pytest.raises(ValueError, match="outside 0 to n"):
         similarity([[444, 17, 1]], seen)
+    with pytest.raises(ValueError, match="largest down"):
+        similarity([[11, 17, 44]], seen)
     with pytest.raises(ValueError, match="shape"):
         similarity(ER(136, 0).sweep([0], 2), seen)
     with pytest.raises(ValueError, match="only ER"):

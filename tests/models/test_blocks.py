@@ -148,6 +148,6 @@ def test_bad_input(call, message):
 
 @pytest.mark.parametrize("n", [1, 2, 3, 7, 136, 1628, 10_000])
 def test_the_search_grid_is_bounded_and_fits_n(n):
-    assert 1 <= len(set(grid(n))) == len(grid(n)) <= 320
+    assert 1 <= len(set(grid(n))) == len(grid(n)) <= 331
     assert {hierarchy.n for hierarchy in grid(n)} == {n}
     assert n < 100 or {1, 2, 3} < {len(hierarchy.pairs) for hierarchy in grid(n)}

@@ -1,0 +1,21 @@
+"""Call every kernel once, so that numba caches it, and let matplotlib index its fonts."""
+
+import padic
+import padic.modular
+
+for model in (
+    padic.ER(20, 0.1),
+    padic.Achlioptas(20, 10),
+    padic.Hyperbolic(20, 0, 1, 1),
+    padic.Overdispersed(20, 2, 1),
+):
+    graph = model.graph(seed=1)
+    counts = padic.Observation.from_graph(graph).counts
+padic.ER(20, 0.1).probability([5])
+
+club = padic.datasets.network("karate")
+for tree in (padic.decompose(club), padic.ModularModel(200, root="prime").tree(seed=1)):
+    tree.graph(), tree.triangles(), tree.diameter(), tree.statistics()
+padic.modular.urn(20, 4, 1.0, 2, seed=1)
+padic.modular.fit_model(club, seed=1)
+padic.plots.figure()

@@ -1,0 +1,26 @@
+# For conda users: `conda env create`, then `conda activate padic`.
+name: padic
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - charset-normalizer>=3.4
+  - ipywidgets>=8.1
+  - jupyterlab>=4.2
+  - jupytext>=1.16
+  - matplotlib-base>=3.10
+  - networkx>=3.4
+  - numba>=0.61
+  - numpy>=2.1
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - pooch>=1.8
+  - scikit-learn>=1.6
+  - scipy>=1.15
+  - sympy>=1.13
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - -e .

@@ -1,0 +1,69 @@
+"""A real Dask cluster of two worker processes gives the local results, bit for bit."""
+
+import os
+import pickle
+from concurrent.futures import Executor, ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+
+import padic
+
+SEEN = padic.Observation(60, [19, 9, 6])
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        with Client(cluster) as client:
+            yield client
+
+
+class Watched(Executor):
+    """Passes tasks on, and calls `hook` with each future."""
+
+    def __init__(self, executor, hook):
+        self.executor, self.hook = executor, hook
+
+    def submit(self, *arguments):
+        future = self.executor.submit(*arguments)
+        self.hook(future)
+        return future
+
+
+def test_a_fit(client):
+    local = padic.fit(SEEN, padic.Achlioptas, seed=1)
+    remote = padic.fit(SEEN, padic.Achlioptas, seed=1, executor=client.get_executor())
+    assert (local.model, local.score) == (remote.model, remote.score)
+    assert np.array_equal(local.curve, remote.curve)
+
+
+def test_an_assessment(client):
+    local = padic.assess(SEEN, seed=1)
+    remote = padic.assess(SEEN, seed=1, executor=client.get_executor())
+    assert local.parameters == remote.parameters and local.to_frame().equals(remote.to_frame())
+
+
+def test_a_sweep_survives_the_loss_of_a_worker(client):
+    model, densities, futures = padic.PARG("11.148_521", 0), [0.0005, 0.001], []
+    before = client.run(os.getpid)
+
+    def kill_midway(future):
+        futures.append(future)
+        if len(futures) == 20:
+            futures[3].result()
+            os.kill(min(before.values()), 9)
+
+    executor = Watched(client.get_executor(), kill_midway)
+    remote = model.sweep(densities, 100_000, seed=1, executor=executor)
+    assert np.array_equal(remote, model.sweep(densities, 100_000, seed=1))
+    assert min(before.values()) not in client.run(os.getpid).values()
+
+
+def test_a_fits_workers_send_back_reductions():
+    futures = []
+    with ThreadPoolExecutor(2) as threads:
+        padic.fit(SEEN, padic.ER, seed=1, executor=Watched(threads, futures.append))
+    assert 0 < max(len(pickle.dumps(future.result())) for future in futures) < 3000
