@@ -10,6 +10,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+import padic.progress  # noqa: F401 (announces the first compilation of a kernel)
+
 Ints = NDArray[np.int32]
 MAX_ENTRIES = 2**31 - 1  # Vertices, and entries of the matrix, are counted in 32 bits.
 _NO_VERTICES = "the graph has no vertices; it needs at least one"

@@ -3,47 +3,23 @@
 import functools
 import html
 import math
-import re
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from padic.adjacency import adjacency
-from padic.arithmetic import is_prime, prime_from
 from padic.checks import whole
 from padic.engine.pool import Pool, chunks
 from padic.engine.random import settled
 from padic.hierarchy import Hierarchy
+from padic.inference.placeholders import is_unknown
+from padic.inference.primes import Array, best_prime, log_likelihood
 from padic.models.parg import PARG
 
-Array = NDArray[Any]
-
 ALARM = 0.05  # The groups explain the edges at a p-value up to this.
-MISFIT = 0.01  # A prime is ruled out at a p-value below this.
-MAX_PRIME = 10**9 + 7
-_UNKNOWN = re.compile(
-    r"(na|nan|nat|nil|null|none|nobody|noone|missing|blank|empty|unk|others?|tbd|pending"
-    r"|un(known|kown|clear|determined|identified|linked|assigned|specified|traced|sure).*"
-    r"|not(known|available|applicable|identified|recorded|reported|found|stated|specified)"
-    r"|no(data|source|contact|link|infector|group)|dontknow|underinvestigation|sourceunknown"
-    r"|unbekannt|inconnue?|desconocid[oa]|desconhecid[oa]|onbekend|不明|不详|未知|无"
-    r"|#n/a|#ref!|#value!|#name|#div/0!|n/[adk]|<na>|\\n)?"
-)
-
-
-def is_unknown(value: object) -> bool:
-    """Tell whether a value stands for "not known", and so must not gather vertices.
-
-    >>> [is_unknown(value) for value in (None, "N/A", "Not known", -1, 0, "North")]
-    [True, True, True, True, False, False]
-    """
-    text = str(value).casefold()
-    code = re.fullmatch(r"-(1|9+)(\.0)?", text)
-    return bool(code or _UNKNOWN.fullmatch(re.sub(r"[\s_.?'()\[\]\-–—]", "", text)))
 
 
 class Level(NamedTuple):
@@ -204,7 +180,7 @@ def fit_groups(
     if p_value > ALARM:
         prime, p, reason = 0, 0.0, "No prime is given, since the levels are not shown to differ."
     else:
-        prime, p, reason = _best_prime(levels, int(digits.max()) + 1)
+        prime, p, reason = best_prime(pairs, edges, int(digits.max()) + 1, names[-1])
     model, labels = None, []
     if prime:
         labels = [sum(d * prime**k for k, d in enumerate(row)) for row in digits.T.tolist()]
@@ -215,22 +191,29 @@ def fit_groups(
     )
 
 
+def _columns(graph: Any, columns: Any) -> Any:
+    """Return, for each column's name, a mapping from vertices to their groups."""
+    if hasattr(columns, "items"):
+        if not all(hasattr(column, "get") for _, column in columns.items()):
+            raise TypeError(
+                "each column must map each vertex to its group, as in {'ward': {'Ann': 'A', ...}}"
+            )
+        return columns
+    names = [columns] if isinstance(columns, str) else list(columns)
+    data = dict(graph.nodes(data=True)) if hasattr(graph, "nodes") else {}
+    present = sorted({name for row in data.values() for name in row}, key=str)
+    for name in names:
+        if name not in present:
+            raise ValueError(f"the vertices have no attribute {name!r}; they have {present}")
+    return {name: {v: row.get(name) for v, row in data.items()} for name in names}
+
+
 def _paths(
     graph: Any, vertices: Sequence[Any], columns: Any
 ) -> tuple[list[str], list[int], Array, list[str]]:
     """Return the columns that make a level, the vertices kept, their groups' numbers, and notes."""
-    if not hasattr(columns, "items"):
-        names = [columns] if isinstance(columns, str) else list(columns)
-        data = dict(graph.nodes(data=True)) if hasattr(graph, "nodes") else {}
-        present = sorted({name for row in data.values() for name in row}, key=str)
-        for name in names:
-            if name not in present:
-                raise ValueError(f"the vertices have no attribute {name!r}; they have {present}")
-        columns = {name: {v: row.get(name) for v, row in data.items()} for name in names}
     table = {}
-    for name, column in columns.items():
-        if not hasattr(column, "get"):
-            raise TypeError(f"column {name!r} must map each vertex to its group, as a dict does")
+    for name, column in _columns(graph, columns).items():
         values = [column.get(v) for v in vertices]
         codes = {x: -1 if is_unknown(x) else i for i, x in enumerate(dict.fromkeys(values))}
         table[str(name)] = [codes[x] for x in values]
@@ -239,7 +222,10 @@ def _paths(
     paths = np.array(list(table.values())).T
     kept = np.flatnonzero((paths >= 0).all(axis=1)).tolist()
     if not kept:
-        raise ValueError(f"no vertex has a known group in each of {list(table)}")
+        raise ValueError(
+            f"no vertex has a known group in each of {list(table)}; the graph's labels "
+            f"are such as {vertices[0]!r}"
+        )
     useful: list[int] = []
     paths, notes, before = paths[kept], [], 1
     if left := len(vertices) - len(kept):
@@ -268,12 +254,6 @@ def _edges_by_level(groups: Array, ends: Array) -> Array:
     return -np.diff([ends.shape[1], *inside, 0])
 
 
-def _log_likelihood(edges: Array, pairs: Array, chances: Array) -> float:
-    from scipy.special import xlog1py, xlogy
-
-    return float((xlogy(edges, chances) + xlog1py(pairs - edges, -chances)).sum())
-
-
 def _statistics(groups: Array, ends: Array, pairs: Array, rng: np.random.Generator | None) -> Array:
     """Return the likelihood of all levels, then the edges inside each column's groups.
 
@@ -281,7 +261,7 @@ def _statistics(groups: Array, ends: Array, pairs: Array, rng: np.random.Generat
     """
     n = groups.shape[1]
     edges = _edges_by_level(groups[:, rng.permutation(n)] if rng else groups, ends)
-    found = [_log_likelihood(edges, pairs, edges / pairs), edges[1:].sum()]
+    found = [log_likelihood(edges, pairs, edges / pairs), edges[1:].sum()]
     for above, row in zip(groups, groups[1:], strict=False):
         if rng:
             mixed = np.empty_like(row)
@@ -296,7 +276,7 @@ def _count_reached(
 ) -> Array:
     rng = np.random.default_rng([seed, turns.start])
     bar = seen - 1e-12 * np.abs(seen)  # A tie counts, whatever the rounding.
-    return np.array([_statistics(groups, ends, pairs, rng) >= bar for _ in turns]).sum(axis=0)  # type: ignore[no-any-return]
+    return np.asarray(sum(_statistics(groups, ends, pairs, rng) >= bar for _ in turns))
 
 
 def _digits(groups: Array) -> Array:
@@ -307,65 +287,3 @@ def _digits(groups: Array) -> Array:
         distinct, which = np.unique(above * n + row, return_inverse=True)
         rows.append(which - np.searchsorted(distinct, above * n))
     return np.array(rows)
-
-
-def _best_prime(levels: list[Level], branches: int) -> tuple[int, float, str]:
-    """Return the likeliest prime of at least `branches`, its p, and a sentence; 0 if none fits."""
-    from scipy.optimize import brentq, minimize_scalar
-    from scipy.stats import chi2
-
-    pairs, edges = np.array([(level.pairs, level.edges) for level in levels], dtype=float).T
-    saturated = _log_likelihood(edges, pairs, edges / pairs)
-    limit = chi2.isf(MISFIT, len(levels) - 1)
-
-    def profile(log_ratio: float) -> tuple[float, float]:
-        """The least deviance at this ratio, which is convex in it, and the p that gives it."""
-        shape = np.exp(log_ratio * (np.arange(len(levels)) - len(levels) + 1))
-        best = minimize_scalar(
-            lambda x: -_log_likelihood(edges, pairs, np.exp(x) * shape),
-            bounds=(-60, -1e-9),
-            options={"xatol": 1e-9},
-        )
-        return 2 * (saturated + best.fun), float(np.exp(best.x) * shape @ pairs / pairs.sum())
-
-    def deviance(log_ratio: float) -> float:
-        return profile(log_ratio)[0]
-
-    least, top = prime_from(branches), math.log(MAX_PRIME)
-    free = minimize_scalar(deviance, bounds=(0, top), options={"xatol": 1e-8})
-    ratio, centre = f"{math.exp(free.x):.1f}", max(math.exp(free.x), least)
-    if unbounded := not edges[:-1].any():  # The larger the prime, the better: take the smallest.
-        centre = least
-        if deviance(math.log(least)) > limit > deviance(top):
-            centre = prime_from(math.ceil(math.exp(brentq(lambda x: deviance(x) - limit, 0, top))))
-    below = next(r for r in range(math.floor(centre), 1, -1) if is_prime(r))
-    prime = min(below, prime_from(math.ceil(centre)), key=lambda r: deviance(math.log(r)))
-    misfit, p = profile(math.log(prime))
-    if misfit <= limit and unbounded:
-        return prime, p, (
-            f"No edge leaves its {levels[-1].shared!r}, so the ratio has no upper bound. "
-            f"{prime} is the smallest prime that fits."
-        )  # fmt: skip
-    if misfit <= limit:
-        bar = free.fun + chi2.isf(0.05, 1)
-        low, high = (
-            math.exp(
-                brentq(lambda x: deviance(x) - bar, end, free.x) if deviance(end) > bar else end
-            )
-            for end in (0, top)
-        )
-        return prime, p, (
-            f"The prime {prime} fits: the ratio between levels is {ratio} (95% interval "
-            f"{low:.1f} to {high:.1f}), and the widest branching is {branches:,}."
-        )  # fmt: skip
-    if free.fun > limit:
-        chances = ", ".join(f"{level.probability:.2g}" for level in levels)
-        why = f"the probabilities ({chances}) do not rise by one ratio from level to level"
-    elif math.exp(free.x) < least:
-        why = (
-            f"a group splits {branches:,} ways, which needs a prime of at least {least:,}, but the "
-            f"ratio between levels is only {ratio}"
-        )
-    else:
-        why = f"the ratio between levels, {ratio}, lies too far from any prime"
-    return 0, 0.0, f"No prime fits: {why}."

@@ -11,7 +11,7 @@ import numpy as np
 
 from padic.io import words
 from padic.io.links import Links, Request, as_pairs, numbered, quoted
-from padic.io.table import numbers
+from padic.io.weights import numbers
 
 GML_START = re.compile(r"(?m)^\s*graph\s*\[")
 _GEXF = "http://www.gexf.net/1.2draft"

@@ -1,6 +1,7 @@
 """What every reader is given and what it hands back, and the limits that they share."""
 
 import codecs
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +26,7 @@ class Request:
     group: Column = None
     weight: Column = None
     threshold: float | None = None
+    absolute: bool = False
     header: bool | None = None
     separator: str | None = None
     decimal: str | None = None
@@ -37,9 +39,17 @@ class Request:
     doubts: list[str] = field(default_factory=list)  # Notes that are also raised as warnings.
 
     def __post_init__(self) -> None:
+        for option in ("source", "target", "group", "weight"):
+            column = getattr(self, option)
+            if isinstance(column, bool) or not isinstance(column, Column):
+                raise TypeError(f"{option} must be a column's name or position, got {column!r}")
+        if self.target is not None and self.group is not None:
+            raise ValueError("give target= for edges or group= for memberships, not both")
+        if self.absolute and self.threshold is None:
+            raise ValueError("absolute=True needs a threshold")
         if not isinstance(self.header, bool | None):
             raise TypeError(f"header must be True or False, got {self.header!r}")
-        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+        if self.separator is not None and not re.fullmatch(r'[^"\r\n]', self.separator):
             raise ValueError(
                 f"separator must be one character, such as ';'; got {self.separator!r}"
             )
@@ -48,6 +58,12 @@ class Request:
                 self.encoding = codecs.lookup(self.encoding).name.removesuffix("-sig")
             except LookupError:
                 raise ValueError(f"encoding {self.encoding!r} is not known; try 'cp1252'") from None
+
+    def options(self) -> dict[str, Any]:
+        """Return the options that differ from their defaults, ready for JSON."""
+        defaults = vars(Request())
+        given = {name: value for name, value in vars(self).items() if value != defaults[name]}
+        return {k: sorted(x) if isinstance(x, frozenset) else x for k, x in given.items()}
 
     def tally(self, what: str, count: object) -> None:
         """Note a count, unless it is zero."""

@@ -1,16 +1,26 @@
 """Tables with a role for each column: edge lists, line lists and membership tables."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from padic.inference.groups import is_unknown
+from padic.inference.placeholders import is_unknown
 from padic.io import words
+from padic.io.labels import (
+    check_vertices,
+    drop,
+    encode,
+    first_line,
+    several,
+    spellings,
+    unclear,
+    whole_numbers,
+)
 from padic.io.links import MAX_GROUP_PAIRS, Array, Links, Request, quoted, within_limit
-from padic.io.table import Table, is_number, numbers
+from padic.io.roles import find_roles
+from padic.io.table import Table
+from padic.io.weights import numbers
 
 FOREST = (
     "A line list is a forest by construction, so its edges say nothing about a hierarchy: "
@@ -24,7 +34,7 @@ CLIQUES = (
 
 def from_list(table: Table, request: Request, quotes_na: bool) -> Links:
     """Read a table by the roles of its columns."""
-    kind, first, second = _roles(table, request)
+    kind, first, second = find_roles(table, request)
     for name in (table.names[first], table.names[second]):
         if not isinstance(request.source, int) and name:
             table.column(name)  # Refuses a name that two columns share.
@@ -39,149 +49,6 @@ def from_list(table: Table, request: Request, quotes_na: bool) -> Links:
     if kind == "line list":
         return _line_list(table, first, second, request)
     return _membership(table, first, second, request)
-
-
-def _roles(table: Table, request: Request) -> tuple[str, int, int]:
-    names = table.names
-    source, target, group = (
-        None if wanted is None else table.column(wanted)
-        for wanted in (request.source, request.target, request.group)
-    )
-    found = words.roles(names)
-    real = [i for i, name in enumerate(names) if name and not name.startswith("Unnamed: ")]
-    if source is None and target is None and group is None:
-        if found:
-            return found
-        if (
-            table.named
-            and len(real) > 1
-            and words.twins(names[real[0]], names[real[1]]) is not None
-        ):
-            return "edge list", real[0], real[1]
-        if table.named and [names[i] for i in real] in (["0", "1"], ["0", "1", "2"]):
-            return "edge list", real[0], real[1]
-        if not table.named and _is_plain(table):
-            return "edge list", 0, 1
-    given = target if group is None else group
-    if (source is None) != (given is None):  # One column is named: find the other.
-        known = given if source is None else source
-        rest = [i for i in (found[1:] if found and known in found[1:] else real) if i != known]
-        other = rest[0] if len(rest) == 1 else None
-        if other is None and group is not None:
-            other = words.find(names, words.MEMBERS)
-        source, given = (other, given) if source is None else (source, other)
-    if source is None or given is None:
-        raise ValueError(
-            f"Cannot tell the roles of the columns {quoted(names, 50)}. Name two of them: source= "
-            "and target= for edges or for infector and case, source= and group= for memberships."
-        )
-    if source == given:
-        raise ValueError(f"Column {names[source]!r} has both roles. Name two different columns.")
-    if group is not None or (target is None and found == ("membership table", source, given)):
-        return "membership table", source, given
-    for infector, case in ((source, given), (given, source)):
-        if words.key(names[infector]) in words.INFECTORS:
-            return "line list", infector, case
-    if table.named and not (found and {source, given} == set(found[1:])):
-        for infector, case in ((source, given), (given, source)):
-            cases = pd.Index(table.cells[:, case])  # One row per case, and some with no infector.
-            if cases.is_unique and not cases.isin(words.BLANKS).any():
-                if any(map(words.is_placeholder, set(table.cells[:, infector]) - set(cases))):
-                    return "line list", infector, case
-    return "edge list", source, given
-
-
-def _is_plain(table: Table) -> bool:
-    """Tell whether a table with no header is two ends, then perhaps a weight and a time."""
-    cells = table.cells[:1000]
-    if cells.shape[1] == 2:
-        return True
-    counter = [[str(i + start) for i in range(len(cells))] for start in (0, 1)]
-    if len(cells) > 4 and cells[:, 0].tolist() in counter and "".join(cells[:, 2]).isdigit():
-        return False  # The first column may be a row number.
-    if len(cells) > 1 and set(cells.ravel()) <= {"0", "1"}:
-        return False  # A matrix that has lost some rows.
-    rest = cells[cells[:, 1] != "", 2:].ravel()
-    return cells.shape[1] <= 4 and all(is_number(c) or c in words.BLANKS - {""} for c in rest)
-
-
-def _encode(cells: Array) -> tuple[Array, list[str]]:
-    """Return each cell's position among the distinct labels, and those labels."""
-    codes, distinct = pd.factorize(cells.ravel())
-    labels = distinct.tolist()
-    everything = "".join(labels)
-    if everything.isascii() and len(everything.split()) == 1 and everything == everything.strip():
-        return codes.reshape(cells.shape), labels
-    return _rename(codes.reshape(cells.shape), [words.tidy(label) for label in labels])
-
-
-def _rename(codes: Array, labels: list[Any]) -> tuple[Array, list[str]]:
-    """Merge equal labels. The code of a label that is None becomes -1."""
-    merged, distinct = pd.factorize(np.array([*labels, None], dtype=object))
-    return merged[codes], distinct.tolist()
-
-
-def _drop(
-    codes: Array, labels: list[str], blanks: Iterable[str], request: Request
-) -> tuple[Array, list[str]]:
-    """Turn placeholders into -1."""
-    gone = (set(blanks) - request.keep | request.missing | {""}).intersection(labels)
-    if not gone:
-        return codes, labels
-    codes, labels = _rename(codes, [None if label in gone else label for label in labels])
-    request.tally(f"Cells that name nobody ({quoted(sorted(gone), 12)})", int((codes < 0).sum()))
-    return codes, labels
-
-
-def _unclear(label: str, line: int, why: str) -> ValueError:
-    return ValueError(
-        f"Line {line} has {label!r}, which {why}. Say missing=[{label!r}] if it names nobody, or "
-        f"keep=[{label!r}] if it is a real label."
-    )
-
-
-def _whole_numbers(cells: Array, request: Request) -> Array:
-    """Undo pandas' 7.0, which it writes for 7 in a column that has gaps."""
-    for column, other in ((0, 1), (1, 0)):
-        if any(cell.endswith(".0") for cell in cells[:1000, column]) or not any(
-            cells[:1000, column]
-        ):
-            floats, ints = (set(cells[:, i]) - words.BLANKS for i in (column, other))
-            if floats and all(re.fullmatch(r"-?\d+\.0", cell) for cell in floats):
-                if all(cell.isdigit() for cell in ints):
-                    cells[:, column] = [cell.removesuffix(".0") for cell in cells[:, column]]
-                    request.notes.append("One column writes its ids as 7.0: read as 7.")
-    return cells
-
-
-def _spellings(
-    codes: Array, labels: list[str], request: Request, lines: Array | None = None, sure: int = 0
-) -> tuple[Array, list[str]]:
-    """Deal with labels that may be one: refuse them if `lines` is given, or else warn.
-
-    The first `sure` labels have rows of their own, and so are different from each other.
-    """
-    if request.similar == "keep":
-        return codes, labels
-    strict = lines is not None or request.similar == "merge"
-    forms = words.likenesses(labels, zeros=strict)
-    if len(set(forms)) == len(forms):
-        return codes, labels
-    earliest: dict[str, int] = {}
-    firsts = [earliest.setdefault(form, i) for i, form in enumerate(forms)]
-    later = [i for i in range(sure, len(labels)) if firsts[i] != i]
-    if not later:
-        return codes, labels
-    pair = f"{labels[later[0]]!r} and {labels[firsts[later[0]]]!r}"
-    if request.similar == "merge":
-        request.tally(f"Spellings merged, such as {pair}", len(later))
-        return _rename(codes, labels[:sure] + [labels[i] for i in firsts[sure:]])
-    advice = "Say similar='merge' if such labels are one, or similar='keep' if they are two."
-    if lines is not None:
-        line = lines[np.argwhere(codes == later[0])[0, 0]]
-        raise ValueError(f"Line {line}: {pair} may be two spellings of one label. {advice}")
-    request.doubts.append(f"{pair} look alike, and were kept apart. {advice}")
-    return codes, labels
 
 
 def _weights(table: Table, ends: tuple[int, int], request: Request) -> Array | None:
@@ -214,25 +81,20 @@ def _weights(table: Table, ends: tuple[int, int], request: Request) -> Array | N
 
 
 def _edge_list(table: Table, first: int, second: int, request: Request, quotes_na: bool) -> Links:
-    cells = _whole_numbers(table.cells[:, [first, second]], request)
+    cells = whole_numbers(table.cells[:, [first, second]], request)
     if re.match(r"% *bip\b", table.comments):  # KONECT counts each side from 1.
         cells = np.array(["left ", "right "], dtype=object) + cells
-    codes, labels = _encode(cells)
+    codes, labels = encode(cells)
     if "combinedscore" in map(words.key, table.names):  # STRING: NA is a gene, and Dl is not dl.
-        codes, labels = _drop(codes, labels, [], request)
+        codes, labels = drop(codes, labels, [], request)
     else:
         # R writes a missing value as NA, and the label NA in quotes.
         blanks = words.BLANKS - {"NA"} if quotes_na else words.BLANKS
         if found := sorted((blanks - request.keep - request.missing - {""}).intersection(labels)):
             request.doubts.append(f"Took {quoted(found)} as missing; keep={found} makes a label.")
-        codes, labels = _drop(codes, labels, blanks, request)
-        busy = np.flatnonzero(np.bincount(codes[codes >= 0], minlength=len(labels)) > 1).tolist()
-        for i in busy:
-            label = labels[i]
-            if not label[-1].isdigit() and label not in request.keep and words.is_void(label):
-                line = table.lines[np.argwhere(codes == i)[0, 0]]
-                raise _unclear(label, line, "would join clusters")
-    codes, labels = _spellings(codes, labels, request)
+        codes, labels = drop(codes, labels, blanks, request)
+        check_vertices(codes, labels, table.lines, request)
+    codes, labels = spellings(codes, labels, request)
     links = _links("edge list", labels, codes, _weights(table, (first, second), request))
     if not len(links.pairs):
         request.doubts.append("No row names both ends of an edge. Are these the right columns?")
@@ -252,37 +114,20 @@ def _links(kind: str, labels: list[str], codes: Array, weights: Array | None) ->
     return Links(kind, labels, codes[whole], None if weights is None else weights[whole])
 
 
-def _check_single(label: str, known: set[str], line: int) -> None:
-    parts = [part.strip() for part in re.split(r"[;,|/&+]| and | or ", label)]
-    if len(parts) > 1 and (known.issuperset(parts) or (";" in label and known & set(parts))):
-        raise ValueError(
-            f"Line {line} has several values in one cell, {label!r}. Give each a row of its own, "
-            f"or say keep=[{label!r}] if it is one label."
-        )
-
-
 def _line_list(table: Table, infector: int, case: int, request: Request) -> Links:
-    cells = _whole_numbers(table.cells[:, [case, infector]], request)
-    codes, labels = _encode(cells.T)  # Cases come first, then infectors with no row of their own.
+    cells = whole_numbers(table.cells[:, [case, infector]], request)
+    codes, labels = encode(cells.T)  # Cases come first, then infectors with no row of their own.
     codes = codes.T
     ids = set(labels[: codes[:, 0].max() + 1]) - request.missing - {""}
     if odd := sorted(ids & words.BLANKS - request.keep):
         request.doubts.append(f"{quoted(odd)} is an id, so it is a case; or say missing={odd}.")
     blanks = [label for label in labels if label not in ids and words.is_placeholder(label)]
-    codes, labels = _drop(codes, labels, blanks, request)
+    codes, labels = drop(codes, labels, blanks, request)
     if (nameless := (codes[:, 0] < 0) & (codes[:, 1] >= 0)).any():
         raise ValueError(f"Line {table.lines[nameless][0]} has an infector but no id. Give it one.")
     request.tally("Rows with no id left out", int((codes[:, 0] < 0).sum()))
-    codes, labels = _spellings(codes, labels, request, table.lines, len(ids))
-    coded = all(re.search(r"\d", label) for label in ids)
-    for i, row, count in zip(
-        *np.unique(codes[:, 1], return_index=True, return_counts=True), strict=True
-    ):
-        if i >= len(ids) and (label := labels[i]) not in request.keep:
-            _check_single(label, ids, table.lines[row])
-            wordy = coded and not re.search(r"\d|^[a-f]{6}$", label)
-            if count > 1 and (wordy or re.fullmatch(r"0|99+", label)):
-                raise _unclear(label, table.lines[row], f"is no case, yet infects {count}")
+    codes, labels = spellings(codes, labels, request, table.lines, len(ids))
+    _check_outsiders(codes[:, 1], labels, len(ids), table.lines, request)
     request.tally("Infectors with no row of their own, kept as vertices", len(labels) - len(ids))
     request.tally("Rows that repeat an id", int((codes[:, 0] >= 0).sum()) - len(ids))
     weighted = request.weight is not None or request.threshold is not None
@@ -293,24 +138,56 @@ def _line_list(table: Table, infector: int, case: int, request: Request) -> Link
     return links
 
 
+def _check_outsiders(
+    infectors: Array, labels: list[str], cases: int, lines: Array, request: Request
+) -> None:
+    """Question the infectors that have no row of their own. They follow the `cases` in `labels`."""
+    ids, counts = set(labels[:cases]), np.bincount(infectors[infectors >= 0], minlength=len(labels))
+    numbered = all(re.search(r"\d", label) for label in ids)
+    names = []
+    for i, label in enumerate(labels[cases:], start=cases):
+        if label in request.keep:
+            continue
+        if ids.intersection([*_parts(label), *label.split()]):  # Such as "c1; c2" or "c1?".
+            raise several(label, first_line(infectors, i, lines))
+        wordy = not re.search(r"\d|^[a-f]{6}$", label)
+        if counts[i] > 1 and ((wordy and numbered) or re.fullmatch(r"0|99+", label)):
+            raise unclear(
+                label, first_line(infectors, i, lines), f"is no case, yet infects {counts[i]}"
+            )
+        if counts[i] > 1 and wordy:
+            names.append(label)
+    if names:
+        request.doubts.append(
+            f"These have no row, yet each infects several: {quoted(names)}. List the people among "
+            "them in keep=, and places or remarks in missing=."
+        )
+
+
+def _parts(cell: str) -> list[str]:
+    return [part.strip() for part in re.split(r"[;,|/&+?*()]| and | or ", cell)]
+
+
 def _membership(table: Table, member: int, group: int, request: Request) -> Links:
     if request.weight is not None or request.threshold is not None:
         raise ValueError(
             "A membership table has no edge weights: leave out weight= and threshold=."
         )
-    members, labels = _drop(*_encode(table.cells[:, member]), words.BLANKS, request)
-    for label in set(filter(words.is_void, labels)) - request.keep:
-        rows = np.flatnonzero(members == labels.index(label))
-        if len(rows) > 1:
-            raise _unclear(label, table.lines[rows[0]], "would join clusters")
-    members, labels = _spellings(members, labels, request)
-    groups, names = _encode(table.cells[:, group])
+    members, labels = drop(*encode(table.cells[:, member]), words.BLANKS, request)
+    check_vertices(members, labels, table.lines, request)
+    for i, label in enumerate(labels):  # One comma may be that of "Lee, Ann".
+        if re.search(r"[;|]|,.*,|,[^\s\d]", label) and label not in request.keep:
+            raise several(label, first_line(members, i, table.lines))
+    members, labels = spellings(members, labels, request)
+    groups, names = encode(table.cells[:, group])
     blanks = set(filter(is_unknown, names)).difference(labels)
-    groups, names = _spellings(*_drop(groups, names, blanks, request), request, table.lines)
+    groups, names = spellings(*drop(groups, names, blanks, request), request, table.lines)
     known = set(names)
-    for i, row in zip(*np.unique(groups, return_index=True), strict=True):
-        if i >= 0 and names[i] not in request.keep:
-            _check_single(names[i], known, table.lines[row])
+    for i, name in enumerate(names):
+        listed = [part in known for part in _parts(name)]
+        if len(listed) > 1 and (all(listed) or (";" in name and any(listed))):
+            if name not in request.keep:
+                raise several(name, first_line(groups, i, table.lines))
     rows = np.unique(np.column_stack([groups, members])[(groups >= 0) & (members >= 0)], axis=0)
     sizes = np.bincount(rows[:, 0], minlength=1)
     total = int((sizes * (sizes - 1) // 2).sum())
@@ -331,7 +208,7 @@ def _attributes(
     attributes = {}
     for column, name in enumerate(table.names):
         if column not in used and name:
-            codes, texts = _encode(table.cells[:, column])
+            codes, texts = encode(table.cells[:, column])
             values: dict[str, Any] = {}
             for owner, code in zip(owners.tolist(), codes.tolist(), strict=True):
                 if owner >= 0 and texts[code]:

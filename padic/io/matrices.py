@@ -7,7 +7,8 @@ import numpy as np
 
 from padic.io import words
 from padic.io.links import MAX_VERTICES, Array, Links, Request, numbered, quoted, within_limit
-from padic.io.table import Table, is_number, numbers
+from padic.io.table import Table
+from padic.io.weights import is_number, numbers
 
 
 def from_matrix(table: Table, request: Request) -> Links | None:

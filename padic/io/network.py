@@ -1,24 +1,22 @@
 """From any network file to a simple undirected graph, with a report of what was done."""
 
-import gc
 import json
-import math
 import numbers
 import re
 import warnings
-from collections.abc import Iterable, Mapping
-from itertools import islice
+from collections.abc import Iterable
 from typing import Any
 
 import networkx as nx
-import numpy as np
 
 from padic import checks
 from padic.io import formats, words
-from padic.io.links import MAX_VERTICES, Array, Column, Links, Request, within_limit
+from padic.io.assembly import assemble, listed
+from padic.io.layout import UnclearHeader
+from padic.io.links import MAX_VERTICES, Column, Links, Request
 from padic.io.lists import from_list
 from padic.io.matrices import from_matrix, from_matrix_market
-from padic.io.table import UnclearHeader, read_table
+from padic.io.table import read_table
 from padic.io.unpack import File, unpack
 
 
@@ -57,7 +55,8 @@ def read_network(
         as the total number of vertices.
     missing, keep: further words that name nobody, and words that are real labels after all.
     similar: "merge" or "keep" labels such as P1 and p1, or 7 and 007.
-    header, separator, decimal, encoding, sheet: the form of the file, if it cannot be told.
+    header, separator, decimal, encoding, sheet: the form of the file, if it cannot be told. Text
+        that is not Unicode is read as cp1252, with a warning unless `encoding` is given.
 
     Refused are more than 1 GB unpacked (200 MB for a workbook), 10 million declared vertices,
     and groups that expand to more than 20 million pairs.
@@ -69,25 +68,14 @@ def read_network(
     >>> print(graph.graph["report"].splitlines()[0])
     Read 'file' (line list). Vertices: 5. Edges: 1.
     """
-    if target is not None and group is not None:
-        raise ValueError("give target= for edges or group= for memberships, not both")
-    for option, column in {
-        "source": source,
-        "target": target,
-        "group": group,
-        "weight": weight,
-    }.items():
-        if isinstance(column, bool) or not isinstance(column, str | int | None):
-            raise TypeError(f"{option} must be a column's name or position, got {column!r}")
-    if absolute and threshold is None:
-        raise ValueError("absolute=True needs a threshold")
     if isinstance(nodes, numbers.Number):
-        nodes = checks.whole("nodes", nodes, 1, MAX_VERTICES)
-    elif isinstance(nodes, str | bytes) or not isinstance(nodes, Iterable | None):
-        raise TypeError(f"nodes must be a list of labels or their total number, got {nodes!r}")
+        further: int | dict[str, Any] | None = checks.whole("nodes", nodes, 1, MAX_VERTICES)
+    else:
+        further = None if nodes is None else listed(nodes)
     request = Request(
         *(source, target, group, weight),
         threshold=None if threshold is None else checks.real("threshold", threshold),
+        absolute=bool(absolute),
         header=header,
         separator=separator,
         decimal=decimal and checks.one_of("decimal", decimal, (".", ",")),
@@ -97,19 +85,17 @@ def read_network(
         keep=_word_set(keep),
         similar=similar and checks.one_of("similar", similar, ("merge", "keep")),
     )
-    given = {k: sorted(x) if isinstance(x, frozenset) else x for k, x in vars(request).items()}
-    given |= {"absolute": bool(absolute) or None}
+    parameters = request.options()
     name, text = unpack(path, request)
     links = _read(name, text, request)
     del text
-    graph = _build(links, nodes, absolute, request)
+    graph = assemble(links, further, request)
     size = f"Vertices: {len(graph):,}. Edges: {len(links.pairs):,}."
     remarks = [*request.notes, *request.doubts, links.sizes_only]
     report = "\n".join([f"Read {name!r} ({links.kind}). {size}", *filter(None, remarks)])
     graph.graph.update(name=name, kind=links.kind, report=report)
-    given |= {"file": name, "nodes": None if nodes is None else len(graph)}
-    used = {k: x for k, x in given.items() if x not in (None, []) and k not in ("notes", "doubts")}
-    graph.graph["parameters"] = json.dumps(used)  # As text, which networkx's writers accept.
+    parameters |= {"file": name} if nodes is None else {"file": name, "nodes": len(graph)}
+    graph.graph["parameters"] = json.dumps(parameters)  # As text, which networkx's writers accept.
     if links.sizes_only:
         graph.graph["sizes_only"] = links.sizes_only
     for doubt in request.doubts:
@@ -177,90 +163,3 @@ def _read(name: str, text: str, request: Request) -> Links:
     if kind == "SIF":
         return formats.from_sif(text, request)
     return formats.from_markup(kind, text, request)
-
-
-def _simplify(links: Links, absolute: bool, request: Request) -> None:
-    """Apply the threshold, drop loops and merge repeats, of which the heaviest stays."""
-    pairs, weights, n = links.pairs, links.weights, len(links.labels)
-    wanted = pairs[:, 0] != pairs[:, 1]
-    request.tally("Loops left out", int((~wanted).sum()))
-    if weights is None and request.threshold is not None and len(pairs):
-        raise ValueError(f"This {links.kind} has no weights: leave out threshold=.")
-    keys: Array = pairs.min(axis=1) * n + pairs.max(axis=1)
-    if weights is None:
-        keys = np.sort(keys[wanted])
-    else:
-        strength = np.abs(weights) if absolute else weights
-        if len(known := weights[~np.isnan(weights)]):
-            request.notes.append(f"Weights run from {known.min():g} to {known.max():g}.")
-        if request.threshold is None:
-            strong, what = weights != 0, "Links of weight 0 left out"
-        else:
-            if unknown := np.isnan(weights[wanted]).sum():
-                request.doubts.append(f"Links left out because they have no weight: {unknown:,}.")
-            wanted &= ~np.isnan(weights)
-            strong = strength >= request.threshold
-            what = f"Links below {request.threshold:g}{' in absolute value' * absolute} left out"
-        request.tally(what, int((wanted & ~strong).sum()))
-        kept = np.flatnonzero(wanted & strong)
-        kept = kept[np.lexsort((-strength[kept], keys[kept]))]
-        keys, weights = keys[kept], weights[kept]
-    fresh = np.diff(keys, prepend=-1) != 0
-    request.tally("Repeated or reversed links merged", int((~fresh).sum()))
-    links.pairs = np.column_stack(np.divmod(keys[fresh], max(n, 1)))
-    links.weights = None if weights is None else weights[fresh]
-    if weights is not None and request.threshold is None and 2 * fresh.sum() == n * (n - 1) > 12:
-        request.doubts.append("Every pair has a weight, so all are joined. Set threshold=.")
-
-
-def _build(links: Links, nodes: Any, absolute: bool, request: Request) -> nx.Graph:
-    total = within_limit("Vertices that the file declares", links.declared, MAX_VERTICES)
-    _simplify(links, absolute, request)
-    graph = _graph(links)
-    for name, values in links.attributes.items():
-        nx.set_node_attributes(graph, values, name)
-    if isinstance(nodes, int):
-        if nodes < len(graph):
-            raise ValueError(f"nodes={nodes} is the total, but the file names {len(graph):,}.")
-        total = nodes
-    elif nodes is not None:
-        listed = {words.tidy(str(node)): node for node in nodes}
-        listed.pop("", None)
-        request.tally("Vertices of the file that nodes= does not list", len(graph.nodes - listed))
-        graph.add_nodes_from(listed)
-        if isinstance(nodes, Mapping):
-            nx.set_node_attributes(graph, {label: nodes[node] for label, node in listed.items()})
-    number = 0
-    while len(graph) < total:
-        number += 1
-        graph.add_node(f"isolated {number}")
-    request.tally("Isolated vertices added", len(graph) - len(links.labels))
-    if not graph:
-        raise ValueError("The file names no vertex. Export it again.")
-    return graph
-
-
-def _graph(links: Links) -> nx.Graph:
-    """Fill networkx's two dicts a vertex at a time, in a third of `add_edges_from`'s time."""
-    ends = links.pairs.ravel()
-    order = np.argsort(ends, kind="stable")
-    degrees = np.bincount(ends, minlength=len(links.labels)).tolist()
-    neighbours = np.array(links.labels, dtype=object)[ends[order ^ 1]]
-    collecting = gc.isenabled()
-    gc.disable()  # Millions of new dicts would start one futile collection after another.
-    try:
-        if links.weights is None:
-            data: list[dict[str, float]] = [{} for _ in range(len(links.pairs))]
-        else:
-            data = [{} if math.isnan(w) else {"weight": w} for w in links.weights.tolist()]
-        halves = zip(neighbours, np.fromiter(data, object, len(data))[order // 2], strict=True)
-        graph = nx.Graph()
-        graph._node = {label: {} for label in links.labels}
-        graph._adj = graph._node.copy()
-        graph._adj.update(
-            zip(links.labels, (dict(islice(halves, d)) for d in degrees), strict=True)
-        )
-    finally:
-        if collecting:
-            gc.enable()
-    return graph

@@ -7,7 +7,6 @@ import os
 import re
 import secrets
 import shutil
-from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from padic.modular import Tree, decompose
+from padic.modular import Tree
+from padic.modular.decomposition import as_tree
 
 _NEWICK = (".nwk", ".newick", ".tre")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -86,7 +86,7 @@ def to_bytes(result: Any, ending: str) -> bytes:
         return _csv(result, record)
     if ending == ".graphml":
         return _graphml(result, record)
-    tree = result if isinstance(result, Tree) else decompose(result)
+    tree = as_tree(result)
     # Percent signs, since a Newick comment ends at the first bracket and may not hold quotes.
     remark = " ".join(f"{name}={value}" for name, value in record.items()).replace('"', "")
     remark = re.sub(r"[\[\]';%]", lambda mark: f"%{ord(mark[0]):02X}", remark)
@@ -97,7 +97,7 @@ def _record(result: Any) -> dict[str, str]:
     if isinstance(result, nx.Graph):
         seed, parameters = result.graph.get("seed"), result.graph.get("parameters", {})
     elif isinstance(result, Tree):
-        seed, parameters = result.seed, _named(asdict(result.model)) if result.model else {}
+        seed, parameters = result.seed, result.model.parameters if result.model else {}
     else:
         seed, parameters = result.seed, result.parameters
     return {
@@ -107,15 +107,9 @@ def _record(result: Any) -> dict[str, str]:
     }
 
 
-def _named(value: Any) -> Any:
-    """Keep the field names of named tuples, which JSON would drop."""
-    value = value._asdict() if hasattr(value, "_asdict") else value
-    return {k: _named(x) for k, x in value.items()} if isinstance(value, dict) else value
-
-
 def _annotated(result: Any) -> dict[Any, dict[str, Any]]:
     """Return each vertex's own attributes, with its component and module."""
-    tree = result if isinstance(result, Tree) else decompose(result)
+    tree = as_tree(result)
     parts = tree.root.children if tree.root.kind == "parallel" else [tree.root]
     parts = sorted(parts, key=lambda part: -part.size)
     component = {v: number for number, part in enumerate(parts) for v in part.vertices}

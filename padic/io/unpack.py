@@ -7,6 +7,7 @@ import os
 import warnings
 import zipfile
 import zlib
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,10 +17,12 @@ from padic.io.links import MAX_BYTES, MAX_WORKBOOK_BYTES, Request, quoted, withi
 
 File = str | os.PathLike[str] | IO[bytes] | IO[str]
 
-# What spreadsheets and editors write. A short file would also fit dozens of rarer code pages.
-_ENCODINGS = (
-    "utf_8 utf_16 utf_16_le utf_16_be utf_32 cp1252 cp1251 gb18030 big5 cp932 cp949"
-).split()
+# Unicode, and what Excel writes in the West. Code pages cannot be told apart in a list of names.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_CODE_PAGES = (
+    "'cp1252' (Western), 'cp1250' (Central European), 'cp1251' (Cyrillic), 'gb18030' (Chinese) or "
+    "'cp932' (Japanese)"
+)
 
 
 def unpack(file: File, request: Request) -> tuple[str, str]:
@@ -58,17 +61,19 @@ def _gunzip(data: bytes) -> bytes:
 def _decode(data: bytes, request: Request) -> str:
     encodings = [request.encoding] if request.encoding else _ENCODINGS
     matches = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0)
+    # The library ranks by likeness to prose, by which a table in valid UTF-8 can come second.
     match = min(matches, key=lambda m: m.encoding != "utf_8" or "\0" in str(m), default=None)
-    text = "" if match is None else str(match)
-    if match is None or "\0" in text:
-        line = text.count("\n", 0, text.find("\0")) + 1
-        where = f" (a NUL character on line {line})" if text else ""
+    if match is None or "\0" in (text := str(match)):
         raise ValueError(
-            f"The file is binary{where}, or text in an encoding that needs naming with encoding=. "
+            f"The file is binary, or text that needs an encoding= such as {_CODE_PAGES}. "
             "Save it as CSV in UTF-8, or as .xlsx; .xls, .rds and pickle files are not read."
         )
-    if not match.encoding.startswith("utf") and not request.encoding:
-        request.notes.append(f"Decoded as {match.encoding}; if labels look wrong, set encoding=.")
+    if match.encoding == "cp1252" and not request.encoding:
+        lines = islice((line for line in text.splitlines() if not line.isascii()), 3)
+        request.doubts.append(
+            f"The file is not UTF-8. Read as Western text, it has {quoted(lines)}. "
+            f"Confirm or correct that with encoding=, such as {_CODE_PAGES}."
+        )
     return text.lstrip("\ufeff")
 
 

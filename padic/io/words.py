@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
-from padic.inference.groups import is_unknown
+from padic.inference.placeholders import is_unknown
 
 CASES = (
     "caseid id case patientid patient infectee infecteeid infected caseno casenumber personid "
@@ -34,7 +34,7 @@ STEMS = "node protein gene vertex person id case interactor participant name act
 
 # Programs write these for a missing value, in any column.
 BLANKS = frozenset(["", "NA", "<NA>", "N/A", "n/a", "#N/A", "NaN", "NULL", "\\N"])
-_VOID = frozenset("unknown notknown none null missing unidentified".split())
+_ALSO_NAMES = frozenset("na nan unk Na Nan Nat".split())  # Of genes, or of people.
 _NO_INFECTOR = frozenset(
     "no nd nk index indexcase primary primarycase seed import imported community travel".split()
 )
@@ -70,8 +70,8 @@ def is_placeholder(cell: str) -> bool:
 
 
 def is_void(label: str) -> bool:
-    """Tell whether a vertex's own label looks like a placeholder. Flies have genes na and nan."""
-    return label in ("NA", "?", "-", "--", ".") or label.casefold().replace(" ", "") in _VOID
+    """Tell whether a vertex's own label looks like a placeholder."""
+    return label not in _ALSO_NAMES and is_unknown(label)
 
 
 def find(names: Sequence[str], words: Sequence[str]) -> int | None:

@@ -1,7 +1,8 @@
 """Modular decomposition, and random graphs grown from its tree."""
 
+from padic.modular.comparison import compare, lookalikes
 from padic.modular.decomposition import decompose
-from padic.modular.estimation import ModularFit, compare, fit_model, lookalikes
+from padic.modular.estimation import ModularFit, fit_model
 from padic.modular.model import ModularModel, urn
 from padic.modular.tree import Node, Tree
 

@@ -15,8 +15,8 @@ from numba import njit
 from numpy.typing import NDArray
 
 from padic.adjacency import Ints, adjacency
+from padic.engine.instructions import prefetch
 from padic.modular.arrays import LEAF, PARALLEL, PRIME, SERIES, Kinds, Shape
-from padic.modular.prefetch import prefetch
 from padic.modular.tree import Tree
 
 _Indices = NDArray[np.uint32]
@@ -44,6 +44,11 @@ def decompose(graph: Any) -> Tree:
     order = _refine(*rows)
     shape = _by_level(*_nest(order, *_fractures(*rows, order)))
     return Tree(labels, Shape(*shape, indptr, indices))
+
+
+def as_tree(graph: Any) -> Tree:
+    """Return a tree as it is, and decompose a graph."""
+    return graph if isinstance(graph, Tree) else decompose(graph)
 
 
 @njit(cache=True, nogil=True)

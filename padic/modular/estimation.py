@@ -1,30 +1,20 @@
-"""Estimate the parameters of `ModularModel` from trees, and judge the graphs that it then grows."""
+"""Estimate the parameters of `ModularModel` from trees."""
 
 import math
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from padic import checks
 from padic.adjacency import Ints
 from padic.engine.random import derive, settled
 from padic.modular import growth
 from padic.modular.arrays import LEAF, PARALLEL, PRIME, SERIES, Counts, Floats, Kinds
-from padic.modular.decomposition import decompose
+from padic.modular.decomposition import as_tree
 from padic.modular.model import INNER, MAX_EXPONENT, ByKind, ModularModel
-from padic.modular.tree import MAX_EDGES, Tree
+from padic.modular.tree import Tree
 
 MAX_GAMMA = 8.0  # By then the largest child takes nearly everything, and more makes no difference.
-_COMPARED = (
-    "root children",
-    "prime nodes",
-    "series nodes",
-    "parallel nodes",
-    "largest prime",
-    "depth",
-)
 
 
 class Estimate(NamedTuple):
@@ -50,6 +40,11 @@ class ModularFit:
     model: ModularModel
     estimates: tuple[Estimate, ...]
     seed: int
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Those of the fitted model, ready for JSON."""
+        return self.model.parameters
 
     def to_frame(self) -> Any:
         """Return a pandas table with a row for each parameter."""
@@ -80,7 +75,7 @@ def fit_model(*graphs: Any, seed: int | None = None) -> ModularFit:
     if not graphs:
         raise TypeError("fit_model needs at least one graph or tree")
     seed = settled(seed)
-    trees = [_tree(graph) for graph in graphs]
+    trees = [as_tree(graph) for graph in graphs]
     kind, above, size, count, logs, links = map(
         np.concatenate, zip(*map(_inner, trees), strict=True)
     )
@@ -105,73 +100,6 @@ def fit_model(*graphs: Any, seed: int | None = None) -> ModularFit:
         prime_degree=degree.value,
     )
     return ModularFit(model, (*found, *exponents, gamma, degree), seed)
-
-
-def lookalikes(
-    graph: Any, model: ModularModel, realizations: int = 100, seed: int | None = None
-) -> dict[str, list[Tree]]:
-    """Return trees grown by `model`, and those of ER and Barabási-Albert graphs of `graph`'s size.
-
-    The ER graphs have exactly its number of edges. In the Barabási-Albert graphs a new vertex
-    brings one of two numbers of edges, mixed to come as near to that as they can.
-
-    >>> import networkx as nx
-    >>> drawn = lookalikes(nx.karate_club_graph(), ModularModel(34), 5, seed=1)
-    >>> list(drawn), drawn["ER"][0].number_of_edges()
-    (['ModularModel', 'ER', 'Barabási-Albert'], 78)
-    """
-    import networkx as nx
-
-    tree, seed = _tree(graph), settled(seed)
-    n = checks.whole("the number of vertices", tree.n, 4)
-    m = checks.whole("the number of edges", tree.number_of_edges(), 0, MAX_EDGES)
-    seeds = [derive(seed, i) for i in range(checks.whole("realizations", realizations, 2))]
-    few = max(1, int(n - math.sqrt(max(n * n - 4 * m, 0))) // 2)  # k each makes k(n - k) edges.
-    share = min(max(few + 1 - (m - few - 1) / max(n - few - 2, 1), 0), 1)
-    return {
-        "ModularModel": [model.tree(s) for s in seeds],
-        "ER": [decompose(nx.gnm_random_graph(n, m, s)) for s in seeds],
-        "Barabási-Albert": [
-            decompose(nx.dual_barabasi_albert_graph(n, few, few + 1, share, s)) for s in seeds
-        ],
-    }
-
-
-def compare(graph: Any, drawn: Mapping[str, Sequence[Tree]]) -> Any:
-    """Return a pandas table of a graph's statistics beside those of its `lookalikes`.
-
-    Each model has three columns: the median, and the ends of the middle 90% of its graphs.
-
-    >>> import networkx as nx
-    >>> club = nx.karate_club_graph()
-    >>> table = compare(club, lookalikes(club, ModularModel(34), 5, seed=1))
-    >>> table.loc["edges", "ER"].to_dict()
-    {'median': 78.0, '5%': 78.0, '95%': 78.0}
-    """
-    import pandas as pd
-
-    columns = {("observed", ""): pd.Series(_summary(_tree(graph)))}
-    for name, trees in drawn.items():
-        table = pd.DataFrame(map(_summary, trees))
-        for title, level in (("median", 0.5), ("5%", 0.05), ("95%", 0.95)):
-            columns[name, title] = table.quantile(level, interpolation="nearest")
-    return pd.DataFrame(columns)
-
-
-def _tree(graph: Any) -> Tree:
-    return graph if isinstance(graph, Tree) else decompose(graph)
-
-
-def _summary(tree: Tree) -> dict[str, float]:
-    facts, degrees = tree.statistics(), list(tree.degrees().values())
-    return {
-        "edges": facts["edges"],
-        "median degree": float(np.median(degrees)),
-        "largest degree": max(degrees),
-        "clustering": tree.average_clustering(),
-        "diameter": tree.diameter(),
-        "largest component": tree.component_sizes()[0],
-    } | {name: facts[name] for name in _COMPARED}
 
 
 def _inner(tree: Tree) -> list[Any]:

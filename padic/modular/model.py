@@ -1,5 +1,6 @@
 """Random graphs grown from a random modular decomposition tree."""
 
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from padic import checks
 from padic.adjacency import Ints
 from padic.engine.random import settled
 from padic.modular import growth
-from padic.modular.arrays import KINDS, LEAF, PRIME, Floats, Shape
+from padic.modular.arrays import KINDS, LEAF, Floats, Shape
 from padic.modular.tree import Tree
 
 T = TypeVar("T")
@@ -116,6 +117,16 @@ class ModularModel:
                 f"lower prime_degree to {2 * MAX_OUTER_EDGES // self.n:,}, or lower n"
             )
 
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The arguments that make this model, ready for JSON.
+
+        >>> model = ModularModel(9, root="series")
+        >>> model.parameters["root"], ModularModel(**model.parameters) == model
+        ({'prime': 0.0, 'series': 1.0, 'parallel': 0.0}, True)
+        """
+        return {name: _plain(value) for name, value in vars(self).items()}
+
     def tree(self, seed: int | None = None) -> Tree:
         """Grow a tree, without building its graph's edges. Vertices are numbered left to right.
 
@@ -135,7 +146,10 @@ class ModularModel:
         >>> ModularModel(4, root="prime").graph(seed=1).number_of_edges()
         3
         """
-        return self.tree(seed).graph()
+        tree = self.tree(seed)
+        graph = tree.graph()
+        graph.graph.update(seed=tree.seed, parameters=json.dumps(self.parameters))  # For `export`.
+        return graph
 
     def _kind_table(self) -> Floats:
         large = np.array([*self.transitions, self.root])
@@ -146,7 +160,7 @@ class ModularModel:
 
     def _children_table(self) -> Floats:
         laws, counts = np.zeros((LEAF, self.n + 1)), np.arange(self.n + 1.0)
-        for kind in range(PRIME, LEAF):
+        for kind in range(LEAF):
             allowed = slice(growth.FEWEST[kind], (self.max_children[kind] or self.n) + 1)
             np.power(counts[allowed], -self.exponents[kind], out=laws[kind, allowed])
         return np.cumsum(laws, axis=1, out=laws)
@@ -164,6 +178,10 @@ def urn(n: int, k: int, gamma: float, realizations: int, seed: int | None = None
     each = np.ones(checks.whole("realizations", realizations, 1, 10**8 // k), np.int32)
     rng = np.random.default_rng(settled(seed))
     return growth.urns(rng, n * each, k * each, weights).reshape(-1, k)
+
+
+def _plain(value: Any) -> Any:
+    return dict(zip(INNER, map(_plain, value), strict=True)) if isinstance(value, ByKind) else value
 
 
 def _by_kind(name: str, given: Any, default: ByKind[Any]) -> dict[str, Any]:

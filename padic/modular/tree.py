@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from padic import checks
 from padic.modular import measures
 from padic.modular.arrays import KINDS, LEAF, PRIME, Counts, Outer, Places, Shape, link, locate
+from padic.modular.diameter import diameter
 
 MAX_EDGES = 10_000_000  # networkx needs about 1.5 GB for this many.
 
@@ -142,9 +143,10 @@ class Tree:
 
         Only a component that is a prime node needs a search, of its outer graph. At worst, as on
         a ring, that takes one pass over the outer graph for each child; a random outer graph of
-        100,000 children takes about a second.
+        100,000 children takes about a second, and one of a million over a minute. A long search
+        shows its progress, and can be interrupted.
         """
-        return measures.diameter(self.shape, self.outer, self.places)
+        return diameter(self.shape, self.outer, self.places)
 
     def modules(self) -> dict[Any, int]:
         """Return, for each vertex, the number of the node just above it, as in `to_frame`.
@@ -244,8 +246,9 @@ class Tree:
     def __repr__(self) -> str:
         if self.n == 1:
             return "<Tree of 1 vertex: a leaf>"
+        edges = self.number_of_edges()
         return (
-            f"<Tree of {self.n:,} vertices and {self.number_of_edges():,} edges: a "
+            f"<Tree of {self.n:,} vertices and {edges:,} edge{'s' * (edges != 1)}: a "
             f"{self.root.kind} root with {self.shape.start[1] - 1:,} children, "
             f"depth {self.places.depth[-1]:,}>"
         )

@@ -31,6 +31,7 @@ from padic.modular.arrays import KINDS, LEAF, PRIME
 from padic.modular.layout import discs, outer_layout
 from padic.plots.style import COLORS
 
+TIPS = 40  # A tree of more vertices is folded, by default.
 _RGBA = to_rgba_array([COLORS[kind] for kind in KINDS])
 _MARKERS = ("o", "s", "D")
 _NAMED = 40  # Labels are written for at most this many vertices.
@@ -38,7 +39,7 @@ _EDGES = 3000  # Past this many, one line stands for all the edges between two m
 _PIXELS = 200
 
 
-def tree(ax: Axes, tree: Tree, tips: int = 40) -> None:
+def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
     """Draw the tree from the root down, coloured by kind.
 
     To end in at most `tips` marks, the smallest siblings of each kind are folded into a triangle,

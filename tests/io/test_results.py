@@ -1,5 +1,6 @@
 """Exports: what they hold, and that a file is whole or absent."""
 
+import io
 import json
 import os
 import re
@@ -138,3 +139,11 @@ def test_bad_requests_write_nothing(result, name, error, message, tmp_path):
     with pytest.raises(error, match=message):
         export(result, tmp_path / name)
     assert not os.listdir(tmp_path)
+
+
+def test_a_modular_fit_and_a_grown_graph_record_how_to_make_them_again():
+    model = padic.ModularModel(30, gamma=2)
+    fit = padic.modular.fit_model(model.tree(seed=1), seed=5)
+    for result, seed, source in (fit, 5, fit.model), (model.graph(seed=3), 3, model):
+        row = pd.read_csv(io.BytesIO(padic.io.to_bytes(result, ".csv"))).iloc[0]
+        assert row.seed == seed and padic.ModularModel(**json.loads(row.parameters)) == source

@@ -73,7 +73,6 @@ FORMS = {
     "no final line end": lambda t: t[:-1],
     "utf-16": lambda t: t.replace(",", "\t").encode("utf-16"),
     "utf-16 unmarked": lambda t: t.encode("utf-16-le"),
-    "cp1252": lambda t: t.encode("cp1252"),
     "one split accent": lambda t: t.replace("é", "e\u0301", 1),
     "title": lambda t: "Contacts from May to June\n\n" + t,
     "details": lambda t: "Exported,2024-05-01\nBy,the clinic\n,\n" + t,
@@ -94,6 +93,39 @@ FORMS = {
 def test_every_form_of_every_table_gives_one_graph(read, text, form):
     options = {"threshold": 0.5} if "." in text else {}
     assert drawn(read(FORMS[form](text), **options)) == "Bo-José Bo-Åsa Di"
+
+
+@pytest.mark.parametrize("text", [WEIGHTED, LINE_LIST, MATRIX, MEMBERS], ids=range(4))
+def test_western_text_gives_that_graph_too_and_says_that_it_was_a_guess(read, text):
+    options = {"threshold": 0.5} if "." in text else {}
+    with pytest.warns(UserWarning, match="not UTF-8.*Åsa.*encoding="):
+        assert drawn(read(text.encode("cp1252"), **options)) == "Bo-José Bo-Åsa Di"
+    assert drawn(read(text.encode("cp1252"), encoding="cp1252", **options)) == "Bo-José Bo-Åsa Di"
+
+
+@pytest.mark.parametrize(
+    "encoding, names",
+    [
+        ("cp1250", "Łukasz Michał Żaneta"),
+        ("cp1250", "Dvořák Šťastný Černý"),
+        ("iso8859_2", "Łoś Ząb Żak"),
+        ("cp1251", "Ольга Иван Пётр"),
+        ("cp1253", "Νίκος Μαρία Ελένη"),
+        ("cp1254", "Işık Çağrı Şule"),
+        ("mac_roman", "José Müller Zoë"),
+        ("gb18030", "张三 李四 王五"),
+        ("cp932", "田中 佐藤 鈴木"),
+        ("cp949", "김민수 이서연 박지훈"),
+    ],
+)
+@pytest.mark.parametrize("padding", ["", "\n"])  # An even number of bytes could be UTF-16.
+def test_no_other_code_page_is_read_in_silence(read, encoding, names, padding):
+    a, b, c = names.split()
+    data = f"id,infector\n{a},\n{b},{a}\n{c},unknown\n{padding}".encode(encoding)
+    with pytest.raises((UserWarning, ValueError), match="encoding="):
+        read(data)
+    graph = read(data, encoding=encoding)
+    assert list(graph) == [a, b, c] and list(graph.edges) == [(a, b)]
 
 
 @pytest.mark.parametrize(
@@ -186,6 +218,11 @@ def test_a_placeholder_joins_nobody(read, word):
         ('"from","to"\n"NA","HA"\n"NA","M1"\n', "join", dict(keep="NA"), "HA-NA M1-NA"),
         (",a,b\na,1,0.3\nb,0.3,1\n", "threshold=", dict(threshold=0.3), "a-b"),
         (",a,b\na,1,-0.3\nb,-0.3,1\n", "absolute", dict(threshold=0.3, absolute=True), "a-b"),
+        ("from,to\nTBD,a\nTBD,b\nb,c\n", "join", dict(missing="TBD"), "b-c a"),
+        ("from,to\n-1,5\n-1,6\n", "Line 2.*join", dict(keep="-1"), "-1-5 -1-6"),
+        ("id,infector\nc1,\nc2,c1?\n", "Line 3.*'c1\\?'", dict(missing="c1?"), "c1 c2"),
+        ("id,infector\n1,\n2,\n3,1 2\n", "Line 4.*several", dict(keep="1 2"), "1 2-3 1 2"),
+        ("complex,gene\nx,a;b\nx,c\n", "Line 2.*several", dict(keep="a;b"), "a;b-c"),
         ("from~to\na~b\n", "separator=", dict(separator="~"), "a-b"),
     ],
 )
@@ -208,6 +245,8 @@ def test_an_unclear_table_names_the_option_that_settles_it(read, text, message, 
         ("node1,node2\nnode2,node3\n", "header=True", "node1-node2 node2-node3"),
         ("from,to,weight\na,b,1\nb,c,2\nTotal,,3\n", "line 4.*Total", "a-b b-c"),
         ("id,infector\na,\nb,a\n\nSource: the ministry,\n", "line 5", "a-b"),
+        ("name,infector\nAnn,abroad\nBo,abroad\n", "'abroad'.*missing=", "Ann-abroad Bo-abroad"),
+        ("gene1,gene2\n1-Mar,a\n1-Mar,b\n", "dates.*'1-Mar'", "1-Mar-a 1-Mar-b"),
         ('from,to,note\na,b,"big\nc,d,tall"\n', "quote on line 2", "a-b"),
     ],
 )
@@ -240,6 +279,10 @@ def test_a_doubtful_reading_warns(read, text, message, expected):
         ('from,to,weight,note\na,b,1,"x\ny"\n\nb,c,high,\n', {"threshold": 1}, "Line 5.*'high'"),
         ("from;to;weight\na;b;1,234\n", {"threshold": 2}, "Line 2.*decimal="),
         ("from,to\na,b\n", {"threshold": 1}, "weight="),
+        (",v1,v2,v3\na,1,0,0\nb,1,1,0\nc,0,0,1\nd,0,0,1\n", {}, "roles"),
+        ('complex,gene\nx,"a, b, c"\n', {}, "Line 2.*several"),
+        ("id,source\nc1,Wuhan\nc2,Wuhan\n", {"source": "source", "target": "id"}, "Wuhan"),
+        ("from,to\n001,002\n", {"nodes": [1, 2, 3]}, "'1' where the file has '001'"),
         ("from,to\na,b\n", {"source": "who", "target": "to"}, "no column 'who'.*'from', 'to'"),
         ("from,to,to\na,b,c\n", {}, "more than one column"),
         ("id,infector\na,\n,a\n", {}, "Line 3 .*no id"),
@@ -258,7 +301,16 @@ def test_bad_input_is_refused_with_its_cause(read, content, options, message):
         read(content, **options)
 
 
-@pytest.mark.parametrize("options", [{"nodes": "abc"}, {"nodes": 4.5}, {"threshold": "1"}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"nodes": "abc"},
+        {"nodes": 4.5},
+        {"nodes": pd.DataFrame({"Id": ["Bo"]})},
+        {"nodes": {"Bo": "Ayr"}},
+        {"threshold": "1"},
+    ],
+)
 def test_options_of_the_wrong_type(read, options):
     with pytest.raises(TypeError):
         read(WEIGHTED, **options)
@@ -307,7 +359,49 @@ def test_workbooks_have_sheets_numbers_and_merged_cells(read):
     assert drawn(read(out.getvalue())) == "a-b c"
 
 
+CASES = [["Case ID", "Infected by", "Age"], ["M1", "", 34], ["M2", "M1", 5], ["M3", "?", 50]]
+
+
+@pytest.mark.parametrize("margin", [0, 2])
+@pytest.mark.parametrize(
+    "notes",
+    [
+        [["Notes"], ["* probable"], [], ["Prepared by J. Doe"]],
+        [["Total cases", 3], ["Last updated", "1 March"]],
+        [["Key", "? = not known"]],
+        [["Source: the county"]],
+    ],
+)
+def test_notes_below_a_sheet_are_no_cases(read, notes, margin):
+    rows = [[""] * margin + row for row in [["Measles, 2024"], [], *CASES, [], *notes]]
+    with pytest.warns(UserWarning, match="Left out below the table, from line 8"):
+        assert drawn(read(workbook(rows))) == "M1-M2 M3"
+
+
+def test_cases_below_an_empty_row_stay(read):
+    assert drawn(read(workbook([*CASES, [], ["B-1"], ["B-2", "B-1"]]))) == "B-1-B-2 M1-M2 M3"
+
+
+def test_headings_among_the_rows_are_pointed_out(read):
+    book = workbook([CASES[0], ["Week 1"], *CASES[1:], ["Note: all recovered"]])
+    with pytest.warns(UserWarning, match="Line 2 .*'Week 1', 'Note: all recovered'.*missing="):
+        read(book)
+    assert drawn(read(book, missing=["Week 1", "Note: all recovered"])) == "M1-M2 M3"
+
+
+@pytest.mark.parametrize("score, threshold", [(0.9, 700), (900, 0.7)])
+def test_a_threshold_on_the_other_scale_of_string(read, score, threshold):
+    with pytest.warns(UserWarning, match="another scale"):
+        read(f"#node1\tnode2\tcombined_score\nACT1\tCOF1\t{score}\n", threshold=threshold)
+
+
+@pytest.mark.parametrize("word", ["sporadic", "No cluster", "not assigned"])
+def test_cases_outside_any_cluster_make_none(read, word):
+    assert drawn(read(f"case,cluster\na,{word}\nb,{word}\nc,1\nd,1\n")) == "c-d a b"
+
+
 def test_nodes_adds_isolated_vertices(read):
+    assert drawn(read("1,2\n", nodes=pd.Series([1, 2, 3, None]))) == "1-2 3"
     assert drawn(read("1,2\n", nodes=[2, 3])) == "1-2 3"
     assert drawn(read("from,to\nisolated 1,b\n", nodes=3)) == "b-isolated 1 isolated 2"
     assert read("1,2\n", nodes={3: {"ward": "A"}}).nodes["3"] == {"ward": "A"}

@@ -97,3 +97,9 @@ def test_where_the_notebook_says_that_the_model_fails(sources):
     twins = [node for node in decompose(giant).root.children if node.kind == "parallel"]
     regulators = [len(set(giant[node.vertices[0]]) - set(node.vertices)) for node in twins]
     assert np.mean(np.array(regulators) <= 2) > 0.75
+
+
+def test_lookalikes_says_how_to_pass_a_fit():
+    club = nx.karate_club_graph()
+    with pytest.raises(TypeError, match=r"\.model"):
+        lookalikes(club, fit_model(club, seed=1))

@@ -1,6 +1,8 @@
 import dataclasses
 import pickle
 import random
+import signal
+import threading
 
 import networkx as nx
 import numpy as np
@@ -112,3 +114,13 @@ def test_the_diameter_where_many_vertices_are_nearly_as_far_apart(seed):
     ends = [rng.permutation(n) for _ in range(2 + seed % 3)]
     graph = matrix(n, np.tile(np.arange(n), len(ends)), np.concatenate(ends))
     assert decompose(graph).diameter() == shortest_path(graph, unweighted=True).max()
+
+
+def test_a_long_search_for_the_diameter_can_be_interrupted():
+    decompose(nx.cycle_graph(9)).diameter()  # Compile first.
+    ring = np.arange(10**5)
+    tree = decompose(matrix(len(ring), ring, np.roll(ring, 1)))  # Its search takes minutes.
+    assert tree.root.kind == "prime"
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
+        tree.diameter()
