@@ -11,7 +11,7 @@
 #
 # The notebooks before this one proposed a hierarchy and asked whether it fits. Here we go the
 # other way. Every graph contains one exact hierarchy, its *modular decomposition*, which can be
-# computed with nothing to tune. Following Ludeña, Mendez and Bolivar (2018), we find it by hand
+# computed with nothing to tune. Following Ludeña, Mendez & Bolivar (2018), we find it by hand
 # in a tiny graph, then in a karate club, in brains and in cells, and last in random graphs.
 
 # %%
@@ -268,11 +268,11 @@ Explorer(draw, p=slider("Edge probability p", 0.03, 0.0, 1.0, 0.005))
 # %% [markdown]
 # ## Joining the two papers
 #
-# In notebook 05 a p-adic random graph (PARG), `11.148_521`, matched the three largest components
-# of the yeast protein complexes. Is its hierarchy the one that is in the graph? In the real
-# network two proteins are joined if they share a complex, so the proteins that belong to just the
-# same complexes are joined twins: expect many series nodes. The PARG has fewer edges than
-# vertices, so expect its components to be nearly trees.
+# In [notebook 05](05-protein-complexes.ipynb) a p-adic random graph (PARG), `11.148_521` at
+# $np = 1.2$, matched the three largest components of the yeast protein complexes. Is its hierarchy
+# the one that is in the graph? In the real network two proteins are joined if they share a complex,
+# so the proteins that belong to just the same complexes are joined twins: expect many series nodes.
+# The PARG has fewer edges than vertices, so expect its components to be nearly trees.
 
 # %%
 parg = padic.PARG("11.148_521", p=1.2 / 1628)
@@ -312,7 +312,7 @@ if datasets.available("proteins"):
 #
 # Every graph has exactly one tree of strong modules (Gallai's theorem), and `padic.decompose`
 # finds it. In the networks seen here it is shallow: mostly one large prime with small sets of twins
-# below, as Ludeña, Mendez and Bolivar report, and as sparse random graphs also give. The protein
+# below, as Ludeña, Mendez & Bolivar report, and as sparse random graphs also give. The protein
 # complexes, being built from cliques, are the exception, and a PARG that matches their component
 # sizes does not match their tree. Because modules are exact, one wrong edge can break one: a bare
 # prime does not show that a network has no looser hierarchy.

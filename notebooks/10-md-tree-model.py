@@ -9,9 +9,10 @@
 # %% [markdown]
 # # How do I grow graphs from such a tree?
 #
-# Notebook 09 took a graph and found its tree of modules. Ludeña, Mendez and Bolivar (2018) turn
-# that around: draw a tree at random, and read the graph off it. We grow one, test the paper's
-# formulas against simulation, and ask whether the graphs can pass for real networks.
+# [Notebook 09](09-modular-decomposition.ipynb) took a graph and found its tree of modules. Ludeña,
+# Mendez & Bolivar (2018) turn that around: draw a tree at random, and read the graph off it. We
+# grow one, test the paper's formulas against simulation, and ask whether the graphs can pass for
+# real networks.
 #
 # **This model is a reconstruction.** The part of the paper that we worked from lacks its
 # Algorithm 1. The rules below are those that its text states or forces; how a prime outer graph is
@@ -147,7 +148,7 @@ plt.show()
 # The paper's results are all for γ = 1, and rest on the moments of two children's sizes. It prints
 # the variance $n(n+K)(K-1) / (K^2(K+1))$ and the covariance $n(n-1) / (K(K+1))$. But the sizes have
 # a fixed sum, so the covariance must be negative. We check at n = 20 and K = 4. Here and below,
-# ± and error bars are one standard error.
+# ± is one standard error, and bars span two each way.
 
 
 # %%
@@ -253,11 +254,15 @@ verdicts(rows)
 
 
 # %%
+def simulated(ax, x, samples, label="simulated", fmt="o", **style):
+    means, errors = np.mean(samples, axis=1), 2 * sem(samples, axis=1)
+    ax.errorbar(x, means, errors, fmt=fmt, ms=4, color=COLORS["ModularModel"], label=label, **style)
+
+
 def panel(ax, x, printed, right, samples, **labels):
     ax.plot(x, printed, "--", color=COLORS["neutral"], label="as printed")
-    ax.plot(x, right, color=COLORS["observed"], label="right")
-    means, errors = np.mean(samples, axis=1), sem(samples, axis=1)
-    ax.errorbar(x, means, errors, fmt="o", ms=4, color=COLORS["ModularModel"], label="simulated")
+    ax.plot(x, right, color=COLORS["ModularModel"], lw=1, label="right")
+    simulated(ax, x, samples)
     ax.set(**labels)
 
 
@@ -275,7 +280,7 @@ found = [[np.mean(list(t.triangles().values())) for t in sample] for sample in g
 panel(axes[1], ns, 0 * ns, 3 * triangles / ns, found, xlabel="vertices n")
 axes[0].set(title="Lemma 1", ylabel="mean degree")
 axes[1].set(title="Lemma 3", ylabel="mean triangles at a vertex")
-axes[0].legend()
+axes[0].legend(frameon=False)
 plt.show()
 
 # %% [markdown]
@@ -304,7 +309,7 @@ found = [[t.average_clustering() for t in sample] for sample in flat]
 panel(axes[1], ks, printed, joined / (joined + 2 * (n - ks)), found, title="Equations 17 to 19")
 axes[0].set(xlabel="children of the root K", ylabel="mean degree, n = 30")
 axes[1].set(xlabel="children of the root K", ylabel="mean clustering, n = 30")
-axes[0].legend()
+axes[0].legend(frameon=False)
 plt.show()
 
 # %% [markdown]
@@ -331,20 +336,12 @@ law = np.arange(2, n + 1) ** -alpha / sum(np.arange(2, n + 1) ** -alpha)  # Of 1
 fig, axes = figure(2, height=3.6)
 printed, exactly = law[0] * ms ** (1 - alpha), [neighbours == m for m in ms]
 panel(axes[0], ms, printed, law[ms - 1], exactly, xscale="log", yscale="log", title="Equation 10")
-axes[0].plot(ms, [law[m - 1 :].sum() for m in ms], ":", color="black", label="repaired: at least m")
+repaired = [law[m - 1 :].sum() for m in ms]
+axes[0].plot(ms, repaired, ":", color=COLORS["ModularModel"], label="repaired: at least m")
 tail = np.array([(degrees >= m).mean(axis=1) for m in ms])
-axes[0].errorbar(
-    ms,
-    tail.mean(1),
-    sem(tail, 1),
-    fmt="s",
-    ms=4,
-    mfc="white",
-    color=COLORS["ModularModel"],
-    label="simulated degree ≥ m",
-)
+simulated(axes[0], ms, tail, "simulated degree ≥ m", fmt="s", mfc="white")
 axes[0].set(xlabel="m, with α = 2", ylabel="chance")
-axes[0].legend(fontsize=8)
+axes[0].legend(fontsize=8, frameon=False)
 
 ns = [5, 10, 20, 50, 100, 200]
 grown = [grow(ModularModel(n, root={"prime": 0.5, "series": 0.5}), 200) for n in ns]
@@ -352,17 +349,9 @@ children = [np.arange(4, n + 1) for n in ns]
 bound = [1 + 0.5 * np.average(k, weights=k**2) for k in children]  # The default α is -2.
 found = [[tree.diameter() for tree in sample] for sample in grown]
 axes[1].plot(ns, bound, "--", color=COLORS["neutral"], label="bound, as printed")
-axes[1].errorbar(
-    ns,
-    np.mean(found, 1),
-    sem(found, 1),
-    fmt="o",
-    ms=4,
-    color=COLORS["ModularModel"],
-    label="simulated",
-)
+simulated(axes[1], ns, found)
 axes[1].set(xscale="log", xlabel="vertices n", ylabel="mean diameter", title="Lemma 2")
-axes[1].legend()
+axes[1].legend(frameon=False)
 plt.show()
 
 # %% [markdown]
@@ -420,10 +409,9 @@ recovered = fit_model(*(known.graph(seed) for seed in range(30)), seed=1).to_fra
 pd.DataFrame({"true": truth}).join(recovered).round(2)
 
 # %% [markdown]
-# From 30 graphs it does, to about two standard errors at worst.
-# One real network gives much less to go on.
-# Zachary's club has three inner nodes, and the column `nodes` shows how few bear on each parameter.
-# Where none does, the default stays; an infinite error marks a bound on one side only.
+# From 30 graphs it does, to about two standard errors at worst. One real network gives much less
+# to go on. Zachary's club has three inner nodes, and the column `nodes` shows how few bear on each
+# parameter. Where none does, the default stays; an infinite error marks a bound on one side only.
 
 # %%
 club = datasets.network("karate")
@@ -452,16 +440,16 @@ def judge(graphs):
             xlim=(0, 1.2 * max(dict(graph.degree).values())),
         )
         print(pd.DataFrame(cells).to_string(), end="\n\n")
-    axes[0, 0].legend(fontsize=8)
+    axes[0, 0].legend(fontsize=8, frameon=False)
     plt.show()
 
 
 judge({"Karate club": club})
 
 # %% [markdown]
-# The model gets the tree about right, where the other two have too few twins. But it misses the
-# two leaders' degrees and most of the clustering. Both lie *inside* the prime root, whose outer
-# graph the model draws at random.
+# The model gets the tree about right, where the other two have too few twins. But its largest
+# degree is typically 11, against the club's 17, and it has a quarter of the clustering. Hubs and
+# triangles lie *inside* the prime root, whose outer graph the model draws at random.
 #
 # Next come the macaque's cortex and *E. coli*. We fit *E. coli* twice: whole, and its largest
 # component alone.

@@ -83,6 +83,7 @@ except ValueError as error:
 # | GraphML, GEXF, GML, Pajek, SIF, Matrix Market | nothing |
 #
 # A table may be text, with any of the usual separators, or `.xlsx`. Any file may be gzipped.
+# Text that is not Unicode gets a warning or an error until you name its `encoding=`.
 #
 # ## A simulated survey
 #
@@ -112,6 +113,8 @@ graph = padic.read_network(io.StringIO(survey), weight="minutes", threshold=15, 
 print(graph.graph["report"])
 
 # %% [markdown]
+# The 40 brief contacts are left out, and four people whom no row names are added.
+#
 # ## Would chance have done as well?
 #
 # `assess` compares the graph with Erdős-Rényi (ER) graphs, in which all pairs are equally likely to
@@ -217,8 +220,9 @@ with tempfile.TemporaryDirectory() as temporary:
 # largest few together with *Nodes in total*. Check *What was read*, and only then press *Run the
 # test*. If a message names an option, the form has a control of that name.
 #
-# **An upload to a public Binder leaves your machine.** A browser upload must also stay under 10 MB;
-# for a larger file, copy the lines under *The same in code* into a cell.
+# **An upload to a public Binder leaves your machine.** Jupyter also drops an upload of over 10 MB,
+# and the form then says so. Gzip a larger file, or copy the lines under *The same in code* into a
+# cell.
 
 # %% tags=["nbval-ignore-output"]
 Workbench("simulated-survey.csv", survey, weight="minutes", threshold=15, nodes=120)

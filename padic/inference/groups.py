@@ -26,6 +26,11 @@ class Level(NamedTuple):
     """The pairs whose closest shared group is of one kind, with a 95% Clopper-Pearson interval.
 
     `p_value` asks whether that group holds more edges than the one around it would give it.
+
+    >>> import networkx as nx
+    >>> level = fit_groups(nx.karate_club_graph(), "club", seed=1).levels[1]
+    >>> level.shared, level.pairs, level.edges, round(level.low, 2), round(level.high, 2)
+    ('club', 272, 67, 0.2, 0.3)
     """
 
     level: int

@@ -18,7 +18,12 @@ MAX_GAMMA = 8.0  # By then the largest child takes nearly everything, and more m
 
 
 class Estimate(NamedTuple):
-    """A parameter's value, its standard error, and the number of nodes that bear on it."""
+    """A parameter's value, its standard error, and the number of nodes that bear on it.
+
+    >>> import networkx as nx
+    >>> fit_model(nx.path_graph(4), seed=1).estimates[-1]
+    Estimate(parameter='prime_degree', value=4.0, stderr=nan, nodes=0)
+    """
 
     parameter: str
     value: float

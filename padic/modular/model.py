@@ -23,7 +23,11 @@ MAX_EXPONENT = 40  # MAX_VERTICES to this power still fits in a float.
 
 
 class ByKind(NamedTuple, Generic[T]):
-    """One value for each kind of inner node."""
+    """One value for each kind of inner node.
+
+    >>> ModularModel(9).exponents
+    ByKind(prime=-2.0, series=4.0, parallel=-1.0)
+    """
 
     prime: T
     series: T

@@ -1,16 +1,4 @@
-"""Pictures of a modular decomposition: the tree, the modules, an outer graph and the matrix.
-
->>> import matplotlib.pyplot as plt, networkx as nx, padic
->>> from padic.plots import figure, trees
->>> club = padic.decompose(nx.karate_club_graph())
->>> fig, axes = figure(5)
->>> trees.tree(axes[0], club)
->>> trees.modules(axes[1], club)
->>> trees.outer(axes[2], club.root)
->>> trees.matrix(axes[3], club)
->>> trees.degrees(axes[4], [club], label="observed")
->>> plt.close(fig)
-"""
+"""Pictures of a modular decomposition: the tree, the modules, an outer graph and the matrix."""
 
 import bisect
 from collections.abc import Iterable, Sequence
@@ -44,6 +32,10 @@ def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
 
     To end in at most `tips` marks, the smallest siblings of each kind are folded into a triangle,
     under which stands the number of vertices that it holds.
+
+    >>> import networkx as nx
+    >>> club = padic.decompose(nx.karate_club_graph())
+    >>> tree(figure()[1], club, tips=10)
     """
     tips = checks.whole("tips", tips, 4)
     kind, (parent, depth, size, first, _) = tree.shape.kind, tree.places
@@ -72,20 +64,22 @@ def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
     single, folded = ends[held == 1], ends[held > 1]
     ax.plot(x[single], depth[single], ".", color=COLORS["leaf"])
     ax.scatter(x[folded], depth[folded], 50, _RGBA[kind[folded]], marker="^", zorder=2)
-    for end, count in zip(ends, held, strict=True):
-        if count > 1 or tree.n <= tips:
-            text = f"{count:,.0f}" if count > 1 else _short(tree.labels[tree.shape.vertex[end]])
-            ax.annotate(
-                text,
-                (x[end], depth[end]),
-                (0, -6),
-                textcoords="offset points",
-                ha="center",
-                va="top",
-                size=7,
-                rotation=90 * (len(text) > 2 or (len(text) == 2 and count > 1)),
-                parse_math=False,
-            )
+    texts = {end: f"{count:,.0f}" for end, count in zip(folded, held[held > 1], strict=True)}
+    if tree.n <= tips:
+        texts |= {end: _short(tree.labels[tree.shape.vertex[end]]) for end in single}
+    crowded = len(ends) * max(map(len, texts.values()), default=0) > 2 * tips
+    for end, text in texts.items():
+        ax.annotate(
+            text,
+            (x[end], depth[end]),
+            (0, -6),
+            textcoords="offset points",
+            ha="center",
+            va="top",
+            size=7,
+            rotation=90 * crowded,
+            parse_math=False,
+        )
     deepest = max(depth[ends].max(), 1)
     ax.set(xticks=[], ylabel="depth", ylim=(1.2 * deepest, -0.08 * deepest))
     ax.set_yticks([t for t in MaxNLocator(4, integer=True).tick_values(0, deepest) if t <= deepest])
@@ -93,7 +87,10 @@ def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
 
 
 def legend(fig: Figure, folded: bool = False) -> None:
-    """Add the key to the kinds of node below a figure, and to a tree's triangles if `folded`."""
+    """Add the key to the kinds of node below a figure, and to a tree's triangles if `folded`.
+
+    >>> legend(figure()[0], folded=True)
+    """
     keys = [
         (kind, marker, COLORS[kind]) for kind, marker in zip(KINDS, (*_MARKERS, "."), strict=True)
     ]
@@ -107,6 +104,10 @@ def modules(ax: Axes, tree: Tree) -> None:
 
     Past 3,000 edges, one line stands for all the edges between two children of a prime node, and
     the colour of a series node for those between its own.
+
+    >>> import networkx as nx
+    >>> club = padic.decompose(nx.karate_club_graph())
+    >>> modules(figure()[1], club)
     """
     centre, radius = discs(tree)
     kind = tree.shape.kind
@@ -139,7 +140,12 @@ def modules(ax: Axes, tree: Tree) -> None:
 
 
 def outer(ax: Axes, node: Node) -> None:
-    """Draw a node's outer graph, up to 20,000 children; "×5" marks a child of five vertices."""
+    """Draw a node's outer graph, up to 20,000 children; "×5" marks a child of five vertices.
+
+    >>> import networkx as nx
+    >>> club = padic.decompose(nx.karate_club_graph())
+    >>> outer(figure()[1], club.root)
+    """
     if node.kind == "leaf":
         raise ValueError("a leaf has no outer graph; pass an inner node, such as tree.root")
     points, children = outer_layout(node), node.children
@@ -154,6 +160,10 @@ def matrix(ax: Axes, tree: Tree) -> None:
     """Draw the adjacency matrix in the order of the leaves, with the larger modules outlined.
 
     Past 200 vertices a pixel covers many pairs, and is darker the more of them are joined.
+
+    >>> import networkx as nx
+    >>> club = padic.decompose(nx.karate_club_graph())
+    >>> matrix(figure()[1], club)
     """
     n, side = tree.n, min(tree.n, _PIXELS)
     blocks, steps = tree.blocks() * side / n, np.zeros((side + 2) ** 2)
@@ -191,7 +201,10 @@ def matrix(ax: Axes, tree: Tree) -> None:
 
 
 def degrees(ax: Axes, trees: Iterable[Tree], label: str) -> None:
-    """Draw the share of vertices with at least each degree; `label` names a colour of `COLORS`."""
+    """Draw the share of vertices with at least each degree; `label` names a colour of `COLORS`.
+
+    >>> degrees(figure()[1], map(padic.ModularModel(50).tree, range(5)), "ModularModel")
+    """
     values, counts = np.unique(
         [d for one in trees for d in one.degrees().values()], return_counts=True
     )
@@ -199,6 +212,7 @@ def degrees(ax: Axes, trees: Iterable[Tree], label: str) -> None:
     color = COLORS[checks.one_of("label", label, tuple(COLORS))]
     ax.step(np.r_[0, values], np.r_[1, share], color=color, label=label)
     ax.set(xlabel="degree", ylabel="share with at least this degree", yscale="log")
+    ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
     ax.yaxis.set_major_formatter("{x:g}")
     ax.yaxis.set_minor_locator(NullLocator())
 

@@ -8,6 +8,7 @@ import warnings
 from typing import Any
 
 import ipywidgets
+import traitlets
 
 from padic import plots
 from padic.inference.assess import Assessment, assess
@@ -19,7 +20,23 @@ from padic.widgets.explorer import choice, in_place, png, text
 
 _COLUMNS = ("source", "target", "group", "weight")
 _FORM = ("header", "sheet", "separator", "encoding")  # These change what the columns are.
+_SURE_TO_ARRIVE = 10**7  # Bytes.
 _AUTOMATIC = ("automatic", None)
+
+
+class _Picker(ipywidgets.Box):  # type: ignore[misc]
+    """An upload button that announces a file's name and size in `chosen`, ahead of its content.
+
+    Jupyter drops a message of over 10 MB and tells nobody, so that may be all the kernel hears.
+    """
+
+    # It starts equal to the button's value, since a first copy could be lost with the connection.
+    chosen: Any = traitlets.List().tag(sync=True)
+
+    def __init__(self) -> None:
+        self.button = ipywidgets.FileUpload(description="Upload a file", layout={"width": "12em"})
+        super().__init__([self.button])
+        ipywidgets.jsdlink((self.button, "value"), (self, "chosen"))  # Content is not copied.
 
 
 class Workbench(ipywidgets.VBox):  # type: ignore[misc]
@@ -41,7 +58,6 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         self.graph: Any = None
         self.result: Assessment | None = None
         self.seen: Observation | None = None
-        self.upload = ipywidgets.FileUpload(description="Upload a file", layout={"width": "12em"})
         self.sizes = _box("Or type cluster sizes", "such as 44, 17, 11, then Enter")
         main = {name: choice(f"{name.title()} column", [_AUTOMATIC]) for name in _COLUMNS}
         main |= {
@@ -67,27 +83,42 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         self.pictures = ipywidgets.VBox()
         self._load(name, content.encode(), options)
         for control in (self.sizes, *self.controls.values()):
-            control.style.description_width, control.layout.width = "10em", "28em"
+            control.style.description_width, control.layout.width = "11.5em", "29em"
             if control.has_trait("continuous_update"):
                 control.continuous_update = False
             control.observe(self._changed, names="value")
-        self.upload.observe(self._uploaded, names="value")
         self.button.on_click(self._pressed)
-        # Jupyter drops a larger message, and tells neither the kernel nor the reader.
-        limit = ipywidgets.Label("under 10 MB; gzip will do", layout={"width": "15.7em"})
+        limit = ipywidgets.Label("under 10 MB; gzip will do", layout={"width": "16.7em"})
         extras = ipywidgets.Accordion([_row(*more.values())], titles=["More options"])
-        top = [_row(self.upload, limit, self.sizes), _row(*main.values()), extras, self.preview]
+        self._upload_box = ipywidgets.Box()
+        top = [
+            _row(self._upload_box, limit, self.sizes),
+            _row(*main.values()),
+            extras,
+            self.preview,
+        ]
         super().__init__(
             [*top, self.button, self.message, self.verdict, self.pictures, self.downloads]
         )
+        self._offer_upload()
 
-    def _load(self, name: str, data: bytes, options: dict[str, Any]) -> None:
+    def _offer_upload(self) -> None:
+        self._picker = _Picker()
+        self._picker.observe(self._announced, names="chosen")
+        self.upload = self._picker.button
+        self.upload.observe(self._uploaded, names="value")
+        self._upload_box.children = [self._picker]
+
+    def _load(self, name: str, data: bytes | None, options: dict[str, Any]) -> None:
         """Take a new file. The last one's options would not suit it."""
         self._name, self._data, self._busy = name, data, True
         self.sizes.value = ""
         self._preset = "nodes" in options  # The example's total must not pass to typed sizes.
         for control in self.controls.values():
-            control.value = {"Text": "", "Checkbox": False}.get(type(control).__name__)
+            if isinstance(control, ipywidgets.Dropdown):
+                control.index = 0
+            else:
+                control.value = control.trait_defaults("value")
         self._offer_columns()
         for option, value in options.items():
             control = self.controls[option]
@@ -96,6 +127,12 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         self._read()
 
     def _file(self) -> io.BytesIO:
+        if self._data is None:
+            raise ValueError(
+                f"{self._name!r} has not arrived: Jupyter drops an upload of over 10 MB. Gzip it, "
+                "or put it beside this notebook and read it in a cell, with "
+                f"padic.read_network({self._name!r})."
+            )
         file = io.BytesIO(self._data)
         file.name = self._name
         return file
@@ -106,10 +143,18 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
             names = column_names(self._file(), **{k: x for k, x in form.items() if x != ""})
         except ValueError:  # Reading the file will show the same error.
             names = []
+        names = [name for name in dict.fromkeys(names) if name]
         for option in _COLUMNS:
             menu, chosen = self.controls[option], self.controls[option].value
-            menu.options = [_AUTOMATIC, *((name, name) for name in dict.fromkeys(names) if name)]
-            menu.value = chosen if chosen in names else None
+            menu.options = [_AUTOMATIC, *((name, name) for name in names)]
+            menu.index = 1 + names.index(chosen) if chosen in names else 0
+
+    def _announced(self, change: Any) -> None:
+        """Put the last file away as soon as one is chosen that may never arrive."""
+        for file in change["new"]:
+            if file["size"] > _SURE_TO_ARRIVE:
+                self._load(file["name"], None, {})
+                self._offer_upload()  # After a dropped message, a picker never sends another.
 
     def _uploaded(self, change: Any) -> None:
         for file in change["new"]:
@@ -187,7 +232,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
                     tree = decompose(self.graph)
                     fig, ax = plots.figure()
                     trees.tree(ax, tree)
-                    trees.legend(fig, folded=tree.n > 40)
+                    trees.legend(fig, folded=tree.n > trees.TIPS)
                     ax.set_title("Modular decomposition tree")
                     figures.append(png(fig))
                     files += [

@@ -116,10 +116,14 @@ def test_the_diameter_where_many_vertices_are_nearly_as_far_apart(seed):
     assert decompose(graph).diameter() == shortest_path(graph, unweighted=True).max()
 
 
-def test_a_long_search_for_the_diameter_can_be_interrupted():
+def test_a_long_search_for_the_diameter_can_be_interrupted(request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job has none.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     decompose(nx.cycle_graph(9)).diameter()  # Compile first.
     ring = np.arange(10**5)
-    tree = decompose(matrix(len(ring), ring, np.roll(ring, 1)))  # Its search takes minutes.
+    tree = decompose(
+        matrix(len(ring), ring, np.roll(ring, 1))
+    )  # Its search takes far longer than the timer.
     assert tree.root.kind == "prime"
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()

@@ -61,6 +61,7 @@ def test_an_upload_starts_afresh_and_offers_its_columns(form):
     send(form, "mine.csv", "Fall;von\n1;\n2;1\n3;unbekannt\n".encode("utf-16"))
     assert "roles" in form.message.value and form.button.disabled
     assert [name for name, _ in form.controls["source"].options] == ["automatic", "Fall", "von"]
+    assert form.controls["weight"].label == form.controls["header"].label == "automatic"
     form.controls["source"].value = "von"
     assert form.message.value == "" and not form.button.disabled
     assert form.seen.sizes == (2, 1) and form.seen.evidence == "all sizes"
@@ -112,3 +113,16 @@ def test_a_graph_that_the_test_refuses_still_has_its_tree(form, monkeypatch):
     form.button.click()
     assert "too large" in form.message.value and not form.button.disabled
     assert len(form.pictures.children) == 1 and "tree.nwk" in downloads(form)
+
+
+def test_a_file_too_large_to_arrive_puts_the_last_one_away(form):
+    form.button.click()
+    jammed = form.upload
+    form._picker.set_state({"chosen": [{"name": "big.csv", "size": 12 * 10**6, "content": {}}]})
+    assert "big.csv" in form.message.value and "10 MB" in form.message.value
+    assert (form.seen, form.preview.value, form.verdict.value) == (None, "", "")
+    assert form.button.disabled and downloads(form) == {} and form.upload is not jammed
+    form.controls["nodes"].value = "20"
+    assert "big.csv" in form.message.value and form.seen is None
+    send(form, "small.csv", b"from,to\na,b\n")
+    assert form.message.value == "" and form.seen.sizes == (2,)
