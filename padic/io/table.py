@@ -11,7 +11,7 @@ from padic.io import layout, words
 from padic.io.links import Array, Request, quoted
 from padic.io.weights import is_number
 
-_REMARK = re.compile(r"\w:|\S+ \S+ \S|^[*†]|^(?i:notes?|key|legend)$")
+_REMARK = re.compile(r"\w:|\S+ \S+ \S|^[*†]")
 
 
 @dataclass
@@ -211,7 +211,9 @@ def _without_footer(cells: Array, lines: Array, request: Request) -> tuple[Array
 
 
 def _are_remarks(rows: Array, above: Array) -> bool:
-    """Tell whether each row is a lone sentence, or opens with a new word below numbered ids."""
+    """Tell whether rows are headed as notes, or each is a sentence or a word unlike the ids."""
+    if words.key("".join(rows[0])) in ("note", "notes", "footnotes", "legend"):
+        return True
     for row in rows:
         column, *others = np.flatnonzero(row != "")
         text, ids = row[column], above[: layout.SAMPLE, column]

@@ -370,6 +370,7 @@ CASES = [["Case ID", "Infected by", "Age"], ["M1", "", 34], ["M2", "M1", 5], ["M
         [["Total cases", 3], ["Last updated", "1 March"]],
         [["Key", "? = not known"]],
         [["Source: the county"]],
+        [["Notes:"], ["Ward 7", "closed"]],
     ],
 )
 def test_notes_below_a_sheet_are_no_cases(read, notes, margin):
