@@ -46,7 +46,7 @@ def multiplicity(number: int, divisor: int) -> int:
     if number % divisor:
         return 0
     twice = multiplicity(number, divisor * divisor)
-    return 2 * twice + (number // divisor ** (2 * twice) % divisor == 0)
+    return 2 * twice + int(number // divisor ** (2 * twice) % divisor == 0)
 
 
 def valuation(x: int | Fraction, prime: int) -> int | float:

@@ -127,3 +127,10 @@ def test_an_upload_leads_to_a_download(page, tmp_path):
         page.get_by_role("link", name="Download the fits").click()
     kept = Path(download.value.path()).read_text(encoding="utf-8-sig")
     assert "Overdispersed" in kept and "ER(n=6" in kept
+
+    file.write_text("from,to,note\n" + f"a,b,{'x' * 1000}\n" * 12_000)
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload a file").click()
+    chooser.value.set_files(file)
+    page.get_by_text("'mine.csv' has not arrived").wait_for()
+    assert page.get_by_role("link", name="Download the fits").count() == 0

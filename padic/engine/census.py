@@ -73,7 +73,7 @@ def _replay(
                         marked[neighbours[at]] = 0
                     if not new:
                         continue
-                squared += 2 * np.int64(last[u] - first[u] + last[v] - first[v]) + 2
+                squared += 2 * int(np.int64(last[u] - first[u] + last[v] - first[v])) + 2
                 neighbours[last[u]], neighbours[last[v]] = v, u
                 last[u] += 1
                 last[v] += 1

@@ -13,9 +13,9 @@ from padic.engine.compiling import routine, step
 from padic.engine.instructions import prefetch, top_bit
 from padic.engine.pool import stop_flag
 
-BATCH = 256
-AHEAD = 16  # How many edges early a large forest asks for their vertices.
-WINDOW, HALF = np.uint64(64), np.uint64(32)  # Sizes searched at once, for the next largest.
+BATCH = 1024
+AHEAD = 24  # How many edges early a large forest asks for their vertices.
+WINDOW = np.uint64(64)  # Sizes searched at once, for the next largest.
 _BITS = np.uint32(1) << np.arange(32, dtype=np.uint32)
 STEP, TAKEN, LARGEST, ROW, LOGGED = range(5)  # The cells of Forest.now.
 ONE = np.uint64(1)  # Unsigned indices spare numba a test for negative ones.
@@ -99,7 +99,7 @@ def put(forest: Forest, edge: int, u: Any, v: Any) -> None:
     forest.batch[np.uint64(2 * edge)], forest.batch[np.uint64(2 * edge + 1)] = u, v
 
 
-@step
+@routine
 def absorb(forest: Forest, count: int) -> None:
     """Join the first `count` edges of the batch, with a snapshot at each end that is passed."""
     now, log = forest.now, forest.log
@@ -107,7 +107,7 @@ def absorb(forest: Forest, count: int) -> None:
         for cell in range(min(2 * count, len(log) - 2 * now[LOGGED])):
             log[2 * now[LOGGED] + cell] = forest.batch[cell]
         now[LOGGED] += count
-    grid, taken, done = now[STEP], now[TAKEN], np.int64(0)
+    grid, taken, done = now[STEP], now[TAKEN], int(np.int64(0))
     while True:
         upto = count if grid == len(forest.ends) - 1 else min(count, forest.ends[grid] - taken)
         now[LARGEST] = _join(
@@ -119,6 +119,16 @@ def absorb(forest: Forest, count: int) -> None:
         done = upto
         grid += 1
     now[STEP], now[TAKEN] = grid, taken + count
+
+
+@step
+def absorb_all(forest: Forest, edges: NDArray[np.uint32]) -> None:
+    """Join a whole stream that is stored, two cells an edge."""
+    while due(forest):
+        count, start = due(forest), 2 * forest.now[TAKEN]
+        for cell in range(2 * count):
+            forest.batch[cell] = edges[start + cell]
+        absorb(forest, count)
 
 
 @routine
@@ -146,7 +156,9 @@ def _join(
         if len(parent) > 2**16:
             for cell in range(2):
                 prefetch(parent, batch[np.uint64(2 * (edge + AHEAD) + cell)])
-                prefetch(size, batch[np.uint64(2 * (edge + AHEAD) + cell)])
+                above = parent[batch[np.uint64(2 * (edge + AHEAD // 2) + cell)]]
+                prefetch(parent, above)
+                prefetch(size, above)
         tally[big] -= 1
         tally[small] -= 1
         tally[big + small] += 1
@@ -161,14 +173,14 @@ def _join(
     tally[big] -= 1
     tally[small] -= 1
     tally[big + small] += 1
-    return np.int64(largest)
+    return int(np.int64(largest))
 
 
 @step
 def push(forest: Forest, u: Any, v: Any) -> None:
     """Join one edge."""
-    put(forest, np.int64(0), u, v)
-    absorb(forest, np.int64(1))
+    forest.batch[0], forest.batch[1] = u, v
+    absorb(forest, int(np.int64(1)))  # Not the literal, for which numba would compile it again.
 
 
 @step
@@ -192,7 +204,7 @@ def _snapshot(forest: Forest, grid: int) -> None:
     for rank in range(1, k):
         while present == 0:  # One bit for each size of the next window down.
             base -= WINDOW
-            present = _occupied(tally, base) | _occupied(tally, base + HALF) << HALF
+            present = _occupied(tally, base)
         bit = top_bit(present)
         out[np.uint64(rank)] = base + bit
         used += ONE
@@ -208,19 +220,12 @@ def _snapshot(forest: Forest, grid: int) -> None:
     tally[largest] += 1
 
 
-@step
+@routine
 def _occupied(tally: NDArray[np.uint32], base: Any) -> Any:
-    bits = np.uint32(0)
-    for each in range(HALF):
-        bits = np.uint32(bits | (_BITS[each] if tally[base + each] else np.uint32(0)))
-    return np.uint64(bits)
-
-
-@step
-def absorb_all(forest: Forest, edges: NDArray[np.uint32]) -> None:
-    """Join a whole stream that is stored, two cells an edge."""
-    while due(forest):
-        count, start = due(forest), 2 * forest.now[TAKEN]
-        for cell in range(2 * count):
-            forest.batch[cell] = edges[start + cell]
-        absorb(forest, count)
+    """A bit for each size of the window that some component has. Two halves vectorise best."""
+    low = high = none = np.uint32(0)
+    for each in range(32):
+        size = base + np.uint64(each)
+        low = np.uint32(low | (_BITS[each] if tally[size] else none))
+        high = np.uint32(high | (_BITS[each] if tally[size + np.uint64(32)] else none))
+    return np.uint64(low) | np.uint64(high) << np.uint64(32)

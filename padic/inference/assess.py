@@ -44,7 +44,7 @@ FURTHER_DATA = {
     "linked to whom would help most.",
     "all sizes": "A record of all contacts would help: triangles, 4-cycles and degrees tell these "
     "models apart.",
-    "graph": "Known groups, such as households or complexes, would help: test them with fit_groups.",
+    "graph": "Known groups, such as households, would help: test them with fit_groups.",
 }
 
 

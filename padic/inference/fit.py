@@ -81,7 +81,7 @@ class Fit:
     def __repr__(self) -> str:
         if self.model is None:
             return (
-                f"No {self.family} draw, or hardly one, came near the data, so there is no best fit. "
+                f"No {self.family} draw, or hardly one, came near the data, so there is no winner. "
                 "Try another model, fewer sizes or a wider kernel."
             )
         text = f"{self.model}: {self.metric} = {self.score}, mean degree {self.mean_degree:.2f}"
@@ -148,7 +148,7 @@ def fit(
     if scorer.summary.edges is not None and (density, max_mean_degree) != (None, None):
         if density is not None or 2 * scorer.summary.edges > top * seen.n:
             raise ValueError(
-                f"the graph's edges fix the mean degree at {2 * scorer.summary.edges / seen.n:.3g}; "
+                f"the edges fix the mean degree at {2 * scorer.summary.edges / seen.n:.3g}; "
                 "leave the density free, or fit Observation(seen.n, seen.sizes)"
             )
     search = Search(scorer, settled(seed), top, density)

@@ -173,7 +173,7 @@ class HierarchyTest:
             bottom = math.ceil(lowest * 2 ** (octave / 2)) ** 2 if octave >= 0 else 0
             edges = np.unique(np.linspace(bottom, min(top, math.comb(self.n, 2)), 8).astype(int))
             key = derive(self.seed, 1, octave + 1)
-            shapes = PARG.candidates(self.n)[1:] or [ER(self.n, 0)]
+            shapes = PARG.candidates(self.n)[self.n > 2 :]  # The first is ER.
             null = self._sampler(ER(self.n, 0), self._degrees(), edges)
             rows = 250_000 if self._summary.edges is None else int(np.clip(2e7 / top, 8000, 60_000))
             draws = max(2, rows // null.steps)

@@ -47,7 +47,7 @@ class Observation:
             raise ValueError(
                 f"the sizes sum to {sum(given):,}, more than n = {n:,}; n counts every vertex"
             )
-        if sum(given) < n and not (given and min(given)):
+        if sum(given) < n and (not given or 0 in given):
             raise ValueError(
                 "need one or more sizes, each at least 1; 0 may only pad a list that sums to n"
             )

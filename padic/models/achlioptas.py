@@ -83,10 +83,10 @@ def _run(
 @step
 def _slot(present: NDArray[np.uint64], name: Word) -> int:
     """Where an edge is in the hash table, or else the empty slot where it would go."""
-    slot = np.int64(split(name * np.uint64(0x9E3779B97F4A7C15), np.uint64(len(present)))[0])
+    slot = int(np.int64(split(name * np.uint64(0x9E3779B97F4A7C15), np.uint64(len(present)))[0]))
     while present[slot] != 0 and present[slot] != name:
         slot = slot + 1 if slot + 1 < len(present) else 0
-    return int(slot)
+    return slot
 
 
 @step

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
@@ -120,7 +121,8 @@ class Model(ABC):
                 f"this graph would have about {size:,.0f} vertices and edges, and the limit is "
                 f"{MAX_GRAPH:,}; largest_components() needs no graph"
             )
-        forest = self._logged(np.array([self.density], float), derive(settled(seed)), range(1))
+        seed = settled(seed)
+        forest = self._logged(np.array([self.density], float), derive(seed), range(1))
         u, v = forest.log[: 2 * forest.logged[0]].reshape(-1, 2).T
         names = np.minimum(u, v).astype(np.int64) * self.n + np.maximum(u, v)
         pairs = np.column_stack(np.divmod(np.unique(names[u != v]), self.n))
@@ -128,6 +130,8 @@ class Model(ABC):
         ends = map(vertices.__getitem__, pairs.ravel().tolist())
         graph = nx.empty_graph(sorted(vertices))
         graph.add_edges_from(zip(ends, ends, strict=True))
+        parameters = {"model": type(self).__name__, **self.parameters}
+        graph.graph.update(seed=seed, parameters=json.dumps(parameters))  # For an export.
         return graph
 
     def largest_components(

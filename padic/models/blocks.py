@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from padic.engine.compiling import kernel, step
 from padic.engine.forest import Forest, absorb, begin, due, finish, hungry, push, put
+from padic.engine.instructions import split
 from padic.engine.random import (
     TABLED,
     Word,
@@ -25,7 +26,6 @@ from padic.engine.random import (
     pick,
     poisson,
     poisson_tables,
-    split,
     stream,
     two_of,
 )

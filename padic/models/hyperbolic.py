@@ -50,7 +50,7 @@ class Hyperbolic(Model):
         if not 0 < self.radius <= MAX_RADIUS:
             raise ValueError(
                 f"the disc's radius 2 ln n + C is {self.radius:.4g}, and must be above 0 and at "
-                f"most {MAX_RADIUS}; for n = {self.n:,}, C must be above {-2 * math.log(self.n):.6g}"
+                f"most {MAX_RADIUS}; so C must be above {-2 * math.log(self.n):.6g}"
             )
 
     @property

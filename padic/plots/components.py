@@ -65,7 +65,7 @@ def sizes(
             x = np.arange(len(law.value))
             band(ax, x, *law, COLORS[family], label=label, linestyle=style, linewidth=1.2)
     for rank, size in enumerate(seen.sizes[: len(laws)] if seen else ()):
-        label = None if rank else "observed"
+        label = "" if rank else "observed"
         ax.axvline(size, color=COLORS["observed"], linestyle=":", linewidth=1, label=label)
     ax.set(xlabel="component size", ylabel="probability", xlim=(0, None), ylim=(0, None))
     ax.legend(frameon=False, loc="upper right")
@@ -96,10 +96,10 @@ def network(ax: Axes, graph: nx.Graph) -> None:
                 len(part),
             )
         x, height = x + side, max(height, side)
-    shade = {"cmap": "viridis_r", "norm": LogNorm(0.6, len(graph))}
     ends = [(places[a], places[b]) for a, b in graph.edges]
     ax.add_collection(LineCollection(ends, colors=COLORS["neutral"], linewidths=0.4, zorder=1))
-    area = min(16, 4000 / len(graph))
-    ax.scatter(*np.transpose(list(places.values())), area, list(size_of.values()), lw=0, **shade)  # type: ignore[misc, arg-type]
+    across, down = np.transpose(list(places.values()))
+    area, scale = min(16, 4000 / len(graph)), LogNorm(0.6, len(graph))
+    ax.scatter(across, down, area, list(size_of.values()), cmap="viridis_r", norm=scale, lw=0)
     ax.set_aspect("equal", anchor="N")
     ax.set_axis_off()

@@ -54,7 +54,8 @@ def circles(
             color.update(dict.fromkeys(part, shade))
         ends = [(place[a], place[b]) for a, b in graph.edges]
         ax.add_collection(LineCollection(ends, colors=[color[a] for a, _ in graph.edges], lw=0.8))
-        ax.scatter(*np.transpose(list(place.values())), s=12, c=list(color.values()), zorder=3)
+        x, y = np.transpose(list(place.values()))
+        ax.scatter(x, y, s=12, c=list(color.values()), zorder=3)
     elif hierarchy.n <= 40 and hierarchy.labels[-1] < 1000:
         for label, (x, y) in place.items():
             ax.text(x, y, str(label), ha="center", va="center", fontsize=8)

@@ -66,6 +66,11 @@ def test_a_sweep_only_grows_and_keeps_the_callers_order(densities):
     assert (np.diff(swept[order, :, 0], axis=0) >= 0).all()
 
 
+def test_a_graph_records_the_fresh_seed_that_draws_it_again():
+    graph = ER(30, 0.2).graph()
+    assert nx.utils.graphs_equal(graph, ER(30, 0.2).graph(graph.graph["seed"]))
+
+
 def test_the_extremes():
     assert ER(1, 0.5).largest_components(1).tolist() == [[1, 0, 0]]
     assert list(PARG("1_2", 1).graph()) == [0]
