@@ -38,6 +38,7 @@ def test_a_read_only_wheel(tmp_path):
     def lock(site):
         # Permissions do not bind root, but a file in the place of each cache folder does.
         for folder in [path.parent for path in site.rglob("__init__.py")]:
+            shutil.rmtree(folder / "__pycache__", ignore_errors=True)
             (folder / "__pycache__").touch()
 
     uv("build", "--wheel", "--out-dir", tmp_path)

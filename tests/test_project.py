@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from types import FunctionType
 
 import jupytext
 import pytest
@@ -63,11 +64,11 @@ def test_type_checkers_see_the_lazy_names():
 def test_every_public_name_has_an_example(module):
     for thing in filter(callable, (getattr(module, name) for name in module.__all__)):
         assert ">>>" in (thing.__doc__ or ""), thing
-        for name, member in inspect.getmembers(
-            thing, lambda m: inspect.isfunction(m) or isinstance(m, property)
-        ):
-            if not name.startswith("_") and name in vars(thing):
-                assert inspect.getdoc(member), f"{thing}.{name}"
+        for name, member in vars(thing).items() if inspect.isclass(thing) else ():
+            if not name.startswith("_") and isinstance(
+                member, FunctionType | property | classmethod
+            ):
+                assert inspect.getdoc(getattr(thing, name)), f"{thing}.{name}"
 
 
 def test_the_readme_lists_every_notebook_and_ci_runs_its_test_command():
@@ -111,7 +112,8 @@ def test_the_environments_agree(file, package):
 
 def test_what_binder_would_build():
     options = ["--no-build", "--user-id", "1000", "--user-name", "jovyan", str(ROOT)]
-    recipe = subprocess.check_output([sys.executable, "-m", "repo2docker", *options], text=True)
+    command = [sys.executable, "-m", "repo2docker", *options]
+    recipe = subprocess.check_output(command, text=True, stderr=subprocess.STDOUT)
     steps = [
         "COPY --chown=1000:1000 src/ ",
         '--file "binder/environment.yml"',
@@ -119,6 +121,6 @@ def test_what_binder_would_build():
     ]
     places = [recipe.index(step) for step in steps]
     assert places == sorted(places)
-    assert "py-3.11" in recipe and "binder/start" in recipe
+    assert "environment for python=3.11" in recipe and "binder/start" in recipe
     for script in ("postBuild", "start"):
         assert "NUMBA_CPU_NAME=generic" in (ROOT / "binder" / script).read_text()

@@ -25,7 +25,8 @@ from padic.models.parg import PARG
 
 MAX_N = 20_000
 MAX_SECONDS = 3600
-TRAINED_DEGREES = 0.8, 3.0  # For sizes: the mean degrees at which several big clusters arise.
+SIMULATIONS = {"largest sizes": 40_000, "all sizes": 20_000, "graph": 2_000}
+TRAINING_ROWS = {"largest sizes": 1_000_000, "all sizes": 500_000}  # For graphs, by their size.
 
 
 def check_cost(seen: Observation, force: bool, share: float = 1.0) -> None:
@@ -47,9 +48,9 @@ class HierarchyTest:
     The statistic is one classifier, trained on ER against all hierarchies of the grid, so looking
     at many costs no further correction. For sizes, the p-value is the worst over a fine grid of
     densities from empty to connected. For a graph it is conditional on the number of edges. Each
-    density gets `simulations` draws, by default 20,000 for sizes and 2,000 for a graph. They are
-    kept, and serve every observation of the same n and kind as `like`. Of a list of sizes that
-    stops short of n, the 8 largest count.
+    density gets `simulations` draws, by default 40,000, 20,000 or 2,000 as the evidence grows.
+    They are kept, and serve every observation of the same n and kind as `like`. Of a list of sizes
+    that stops short of n, the 8 largest count.
 
     A small p-value rejects ER. It does not show a hierarchy: `assess` asks what else would do.
 
@@ -70,7 +71,7 @@ class HierarchyTest:
     ) -> None:
         like = observed(like)
         self.n, self.evidence, self.seed = like.n, like.evidence, settled(seed)
-        default = 20_000 if like.edges is None else 2_000
+        default = SIMULATIONS[like.evidence]
         self.simulations = whole(
             "simulations", default if simulations is None else simulations, 19, 10**6
         )
@@ -165,7 +166,7 @@ class HierarchyTest:
         return model.graph_sampler(possible, summary.k, summary.bins)
 
     def _classifier(self, root: int) -> Classifier:
-        """The statistic. Graphs get one for each octave of mean degree, and one below 1/2."""
+        """The statistic. Graphs get one for each doubling of the mean degree, and one below 1/2."""
         lowest = max(2, math.ceil(self.n**0.5 / 2))
         octave = int(2 * math.log2(root / lowest)) if root >= lowest else -1
         if octave not in self._classifiers:
@@ -175,13 +176,13 @@ class HierarchyTest:
             key = derive(self.seed, 1, octave + 1)
             shapes = PARG.candidates(self.n)[self.n > 2 :]  # The first is ER.
             null = self._sampler(ER(self.n, 0), self._degrees(), edges)
-            rows = 250_000 if self._summary.edges is None else int(np.clip(2e7 / top, 8000, 60_000))
+            rows = TRAINING_ROWS.get(self.evidence) or int(np.clip(2e7 / top, 8000, 60_000))
             draws = max(2, rows // null.steps)
             null_rows = np.hstack(list(null.blocks(key, draws, self._pool)))
-            degrees = np.sort(
-                np.random.default_rng(key).uniform(*TRAINED_DEGREES, (len(shapes), 8))
-            )
-            samplers = [self._sampler(*each, edges) for each in zip(shapes, degrees, strict=True)]
+            # The mean degrees at which several big clusters arise, in five interleaved grids so
+            # that the classifier cannot learn one by heart.
+            degrees = np.linspace(*((1, 3.5) if self.evidence == "largest sizes" else (0.7, 3)), 40)
+            samplers = [self._sampler(s, degrees[i % 5 :: 5], edges) for i, s in enumerate(shapes)]
             draw = functools.partial(_training_rows, key, rows / len(shapes))
             other = np.vstack(list(self._pool.map(draw, list(enumerate(samplers)), "Learning")))
             with threadpool_limits(1):

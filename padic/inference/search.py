@@ -124,11 +124,16 @@ class Search:
         # The new densities lie closest where the old ones did.
         degrees = np.interp(np.linspace(first, last, count), range(len(merits)), curve.mean_degrees)
         low, high = curve.densities[[first, last]]
-        return Entry(model, _between(model, low, high, degrees), float(merits[best]))
+        densities = _between(model, low, high, degrees)
+        if count < last - first:  # A thinner grid might step over the best of two peaks.
+            densities = np.union1d(densities, curve.densities[best])
+        return Entry(model, densities, float(merits[best]))
 
     def heat(self, stage: int, seconds: float, least: int, entry: Entry) -> Entry:
         """Score one entry on this thread, and narrow its densities."""
         curve = self.curve(entry, stage, self.draws(entry, seconds, least, 100_000))
+        if self.metric.sign < 0 and not curve.near.any():  # It cannot make the graph's edges.
+            return entry._replace(merit=-np.inf)
         return self.narrowed(entry.model, curve, 0.15, 12)
 
     def race(self, entries: Sequence[Entry], fixed: Sequence[str], pool: Pool) -> Model:

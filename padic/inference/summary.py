@@ -53,8 +53,9 @@ class Summary:
         return model.graph_sampler([self.edges], self.k, self.bins)
 
     def components(self, rows: NDArray[Any]) -> NDArray[Any]:
-        """Return the number of components in each row, or 0 without bins."""
-        total: NDArray[Any] = rows[..., self.k : self.k + len(self.bins) - 1].sum(axis=-1)
+        """Return the number of components in each row, or 0 unless the bins hold them all."""
+        count = len(self.bins) - 1 if self.bins[0] == 1 else 0
+        total: NDArray[Any] = rows[..., self.k : self.k + count].sum(axis=-1)
         return total
 
     def standardised(self, rows: NDArray[Any]) -> Floats:

@@ -30,6 +30,12 @@ def test_a_fit_finds_a_narrow_peak_in_a_large_graph():
     assert best.mean_degree == pytest.approx(1.3, abs=0.02)
 
 
+def test_the_binned_error_finds_the_deeper_of_two_dips():
+    best = fit(observation("genes-0.4375"), ER, metric="binned", realizations=8000, seed=1)
+    other = fit(observation("genes-0.4375"), ER, metric="binned", max_mean_degree=0.6, seed=1)
+    assert best.mean_degree > 0.9 and best.score.value < other.score.value - 4 * best.score.stderr
+
+
 def test_s_may_peak_where_the_largest_size_is_far_off():
     best = fit(Observation(5000, [1500, 4, 4, 4]), ER, metric="S", realizations=2000, seed=1)
     assert best.score.value > 0.4  # Matching the largest alone gives a quarter at most.

@@ -1,0 +1,49 @@
+import itertools
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from padic import Hierarchy, assess, plots
+from padic.plots.hierarchies import _nest
+from padic.widgets.explorer import png
+from tests import oracles
+
+SHAPES = [
+    Hierarchy("3.2.3_3", n=14),
+    Hierarchy("12.1.3_13"),
+    Hierarchy.from_labels([0, 1, 3, 9], 3),
+]
+
+
+@pytest.mark.parametrize("hierarchy", SHAPES, ids=str)
+def test_the_circles_hold_exactly_the_balls(hierarchy):
+    points, centres, radii = _nest(hierarchy)
+    drawn = {
+        tuple(np.flatnonzero(abs(points - c) < r)) for c, r in zip(centres, radii, strict=True)
+    }
+    assert drawn == {tuple(range(s, s + b.size)) for b in hierarchy.balls for s in b.starts}
+
+
+@pytest.mark.parametrize("hierarchy", SHAPES, ids=str)
+def test_the_matrix_shows_each_pairs_level(hierarchy):
+    ax = plots.figure()[1]
+    plots.distances(ax, hierarchy, by_digits=False)
+    shown, levels = ax.images[0].get_array(), list(hierarchy.pairs)
+    for (i, a), (j, b) in itertools.combinations(enumerate(hierarchy.labels), 2):
+        assert levels[shown[i, j]] == oracles.valuation(b - a, hierarchy.prime)
+
+
+def test_a_network_shows_every_vertex_and_edge():
+    ax = plots.figure()[1]
+    plots.network(ax, nx.disjoint_union(nx.path_graph(5), nx.empty_graph(3)))
+    lines, dots = ax.collections
+    assert len(lines.get_segments()) == 4 and dots.get_array().tolist() == [5] * 5 + [1] * 3
+
+
+def test_the_smallest_cases_render():
+    fig, axes = plots.figure(4)
+    plots.circles(axes[0], Hierarchy("1_2"))
+    plots.distances(axes[1], Hierarchy("1_2"))
+    plots.assessment(axes[2:], assess([1, 1]))
+    assert png(fig).startswith(b"\x89PNG")
