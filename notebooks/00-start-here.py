@@ -1,0 +1,107 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Several big clusters: chance, or a hierarchy?
+#
+# An outbreak falls into three large clusters. A protein network has several big pieces where one
+# giant was expected. Did that happen by chance, or are the vertices nested in groups, and in which?
+#
+# These notebooks work through two papers that give the tools: the p-adic random graph of Hua &
+# Hovestadt (2021), and the modular decomposition of Ludeña, Mendez & Bolivar (2018). They check
+# each claim, and then answer the question for your own network.
+#
+# Choose **Run ▸ Run All Cells** to bring the controls to life. The first run compiles the
+# simulator, which takes a few seconds.
+
+# %%
+import matplotlib.pyplot as plt
+
+from padic import ER, PARG, datasets, plots
+from padic.widgets import Explorer, choice, slider
+
+# %% [markdown]
+# ## One picture
+#
+# Both graphs below are simulated, with 136 people and the same expected number of links. On the
+# left, every pair is equally likely to be linked: the Erdős-Rényi graph, **ER**. On the right,
+# pairs in one circle are far likelier: the p-adic random graph, **PARG**. The *prime* is the ratio
+# between the two chances. The largest cluster is in colour, and the second in black.
+
+
+# %%
+def draw(degree, prime, seed):
+    parg = PARG(f"8.17_{prime}", p=degree / 135)
+    fig, axes = plots.figure(2, height=4)
+    for ax, name, model in zip(axes, ("ER", "PARG"), (ER(136, parg.p), parg), strict=True):
+        plots.circles(ax, parg.hierarchy, model.graph(seed), name)
+        first, second, third = model.largest_components(1, seed=seed)[0]
+        ax.set_title(f"{name}: clusters of {first}, {second} and {third}")
+    return fig
+
+
+draw(degree=1.8, prime=179, seed=1)
+plt.show()
+
+# %% [markdown]
+# Now draw a few more. With a small prime, could you tell the two apart from the sizes alone?
+
+# %% tags=["nbval-ignore-output"]
+Explorer(
+    draw,
+    degree=slider("Links per person", 1.8, 0.5, 4.0, 0.1),
+    prime=choice("Prime", [17, 59, 179, 1009], 179),
+    seed=slider("Draw number", 1, 1, 50),
+)
+
+# %% [markdown]
+# ## The answer
+#
+# Often one cannot tell, and it matters to know when. Three findings stand out.
+#
+# **1. A better fit is no evidence of a hierarchy.** The p-adic paper's scores for ER and the PARG
+# largely reproduce. But its rule, that the higher score wins, picks a hierarchy for pure
+# chance nearly half of the time ([notebook 08](08-is-there-a-hierarchy.ipynb)).
+#
+# **2. A few cluster sizes say little, and the links say much.** This is how often a test with 5%
+# false alarms notices a hierarchy like the one proposed for Tianjin's COVID-19 outbreak:
+
+# %%
+power = datasets.table("power").query(
+    "n == 136 and hierarchy == '8.17_59' and `mean degree` == 1.5"
+)
+power.set_index("evidence")[["power", "stderr"]].round(2)
+
+# %% [markdown]
+# **3. None of the paper's cases shows a p-adic hierarchy.** The outbreaks and the street network
+# could be chance. The gene and protein networks are not, but once their edges are in view no PARG
+# fits them either. Their structure lies in tight modules, which
+# [notebook 09](09-modular-decomposition.ipynb) finds exactly.
+#
+# ## Where to go next
+#
+# | If you want | Open | Which asks |
+# |---|---|---|
+# | an answer for your data | [11](11-your-own-network.ipynb) | What does all this say of my file? |
+# | the theory | [01](01-p-adic-metrics.ipynb) | How do integers hold a hierarchy? |
+# | | [02](02-degree-equivalence.ipynb) | Why can degrees not tell a PARG from ER? |
+# | | [03](03-big-components.ipynb) | What can? |
+# | real cases | [04](04-gene-network.ipynb) | Are yeast's genetic interactions hierarchical? |
+# | | [05](05-protein-complexes.ipynb) | Are its protein complexes? |
+# | | [06](06-homeless-youth.ipynb) | Which model explains a street network? |
+# | | [07](07-tianjin-outbreak.ipynb) | Were Tianjin's clusters chance? |
+# | a test | [08](08-is-there-a-hierarchy.ipynb) | Would chance have fitted as well? |
+# | modules | [09](09-modular-decomposition.ipynb) | Which hierarchy is in a given graph? |
+# | | [10](10-md-tree-model.ipynb) | How do I grow graphs from such a tree? |
+# | the audit | [12](12-scorecard.ipynb) | Which published figures hold? |
+#
+# ## Things to try
+#
+# 1. Set the links per person below 1, then above 3. Where do the two models differ most?
+# 2. With the prime 1009, step through the draws. Why do the PARG's sizes come in steps of about 13?
+# 3. If you read only one more, make it [the Tianjin outbreak](07-tianjin-outbreak.ipynb).

@@ -1,0 +1,170 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Do the clusters of yeast's essential genes come from a hierarchy?
+#
+# Costanzo et al. (2016) measured how yeast grows when two genes are impaired at once. Two strains
+# whose profiles of such interactions correlate strongly tend to serve one pathway or complex. Join
+# them when the correlation passes a threshold, and a network with several big clusters appears.
+# Hua & Hovestadt (2021) fit its component sizes at three thresholds, in their Fig. 3.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from scipy.stats import sem
+
+from padic import ER, PARG, datasets, fit, plots
+from padic.plots import COLORS
+from padic.widgets import Explorer, choice, slider
+
+# %% [markdown]
+# ## The data
+#
+# The paper uses 1,261 strains. The public network file that we measured has 1,045, so our numbers
+# cannot equal its figure's. An edge needs a correlation strictly above the threshold.
+
+# %%
+thresholds = (0.4375, 0.43, 0.42)
+seen = {t: datasets.observation(f"genes-{t}") for t in thresholds}
+for t in thresholds:
+    print(f"above {t}: {len(seen[t].sizes)} components, the largest {seen[t].sizes[:5]}")
+
+# %% [markdown]
+# ## An error for all the sizes
+#
+# Here every component is known. The paper sorts them into bins with Fibonacci borders, $[3, 5)$,
+# $[5, 8)$, $[8, 13)$ and so on, and calls a bin's count times its width its **amount**. The error
+# of one simulated graph, eq. 4, is the sum of the squared differences in amount:
+#
+# $$\sum_i \big[(b_{i+1} - b_i)(\theta_i - \theta_i^*)\big]^2,$$
+#
+# with $\theta_i$ the simulated count and $\theta_i^*$ the observed one. By hand: if the data have
+# the sizes 9 and 3, and a draw has 6, 4 and 3, the amounts differ by 2, 3 and 5 in the first three
+# bins, and the error is 38.
+
+# %%
+borders = np.array([3, 5, 8, 13, 21, 34, 55, 89, 144, 233, 377, 610, 987, 1597])
+
+
+def amounts(sizes):
+    at_least = (np.asarray(sizes)[..., None] >= borders).sum(axis=-2)
+    return -np.diff(at_least) * np.diff(borders)
+
+
+int(((amounts([6, 4, 3]) - amounts([9, 3])) ** 2).sum())
+
+# %% [markdown]
+# ## The fits
+#
+# `fit` finds the density with the least mean error. The paper's text does not name its hierarchies
+# for this figure, so we let `fit` search for one, with a mean degree of at most 3.
+
+# %%
+options = {"metric": "binned", "max_mean_degree": 3, "realizations": 8000, "seed": 1}
+fits = {t: [fit(seen[t], family, **options) for family in (ER, PARG)] for t in thresholds}
+pd.DataFrame(
+    [
+        (t, getattr(f.model, "hierarchy", "ER"), round(f.mean_degree, 2), str(f.score))
+        for t in thresholds
+        for f in fits[t]
+    ],
+    columns=["threshold", "model", "mean degree", "error, on fresh draws"],
+).astype({"model": str})
+
+# %% [markdown]
+# These are the first two rows of the paper's Fig. 3: the error against density, and the amounts of
+# the best fits. Bands and bars span two standard errors each way.
+
+
+# %%
+def draw_amounts(ax, observed, models, realizations):
+    places = np.arange(len(borders) - 1)
+    ax.bar(places, amounts(observed.sizes), color=COLORS["neutral"], alpha=0.5, label="observed")
+    for model in models:
+        name = type(model).__name__
+        drawn = amounts(model.largest_components(realizations, k=130, seed=2))
+        ax.errorbar(places, drawn.mean(0), 2 * sem(drawn), fmt=".-", color=COLORS[name], label=name)
+    ax.set_xticks(places[::2], borders[:-1:2])
+    ax.set(xlabel="component size (a bin's lower border)", ylabel="amount")
+    ax.legend(frameon=False, loc="upper left")
+
+
+fig, (top, bottom) = plots.figure(3, 2, width=11)
+for t, upper, lower in zip(thresholds, top, bottom, strict=True):
+    plots.curves(upper, *fits[t])
+    upper.set_title(f"correlation above {t}")
+    draw_amounts(lower, seen[t], [f.model for f in fits[t]], 2000)
+plt.show()
+
+# %% [markdown]
+# At the two higher thresholds the data have two clusters of similar size, which ER cannot make and
+# a PARG of a few large blocks can. At 0.42 they have merged into one giant, and the search settles
+# on a single block, which is ER: the two curves coincide.
+#
+# The third row shows the networks themselves. It needs a download; each dot is a strain, and the
+# darker it is, the larger its component.
+
+# %% tags=["nbval-ignore-output"]
+if datasets.available("genes"):
+    fig, axes = plots.figure(3, width=11, height=4.2)
+    for ax, t in zip(axes, thresholds, strict=True):
+        graph = datasets.gene_network(t)
+        plots.network(ax, graph)
+        ax.set_title(f"above {t}: mean degree {2 * graph.number_of_edges() / len(graph):.1f}")
+    plt.show()
+
+# %% [markdown]
+# The real networks have a mean degree near 4, with tight knots inside each cluster. The fitted
+# models have little more than 1. Eq. 4 sees sizes alone, so it cannot object.
+#
+# Try to beat the search by hand:
+
+
+# %% tags=["nbval-ignore-output"]
+def draw(threshold, blocks, degree):
+    p = degree / 1044
+    models = [ER(1045, p), PARG(f"{blocks}.{-(-1045 // blocks)}_5003", p, n=1045)]
+    fig, ax = plots.figure()
+    draw_amounts(ax, seen[threshold], models, 200)
+    return fig
+
+
+Explorer(
+    draw,
+    threshold=choice("Threshold", thresholds),
+    blocks=slider("Number of blocks", 3, 2, 12),
+    degree=slider("Mean degree", 1.3, 0.5, 3.0, 0.05),
+)
+
+# %% [markdown]
+# ## The answer
+#
+# At two of the thresholds a PARG reaches a lower error than ER, but a family with more shapes
+# easily does. The calibrated test of [notebook 08](08-is-there-a-hierarchy.ipynb) gives these
+# verdicts, from the stored study that `data/rebuild.py` makes:
+
+# %%
+verdicts = datasets.table("verdicts").set_index(["case", "evidence"]).sort_index()
+verdicts.loc[[f"genes-{t}" for t in thresholds], ["p-value", "PARG", "finding"]].rename(
+    columns={"p-value": "p-value of the test", "PARG": "p-value of the PARG's check"}
+)
+
+# %% [markdown]
+# From the sizes alone, the answer turns on the threshold: ER fails at the two higher ones, and a
+# hierarchy just passes at one of them. From the graph it is the same at all three. These networks
+# are not chance, and no PARG of the grid could have made them either. A conclusion that flips
+# between 0.4375 and 0.43 was never a safe one.
+#
+# ## Things to try
+#
+# 1. At the threshold 0.4375, which number of blocks puts two components into the right bin?
+# 2. The widest bins dominate eq. 4. Refit with `metric="distance"`, which weighs the bins evenly.
+#    Does the best hierarchy change?
+# 3. Eq. 4 leaves out the sizes 1 and 2. Count them in the data and in `fits[0.43][1].model`.

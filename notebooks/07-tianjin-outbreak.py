@@ -1,0 +1,224 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Were Tianjin's COVID-19 clusters chance, or a hierarchy?
+#
+# Early in 2020, the city of Tianjin traced the contacts of its first 136 confirmed cases. Three big
+# clusters stood out: 44 cases tied to a department store, 17 to the railway, and 11 to a
+# residential area. Hua & Hovestadt (2021) fit these sizes with the Erdős-Rényi graph (ER), in which
+# all pairs of cases are alike, and with a p-adic random graph (PARG), in which cases form blocks.
+# The PARG scores more than three times as high. Does that show a hierarchy?
+
+# %%
+import matplotlib.pyplot as plt
+import pandas as pd
+
+from padic import (
+    ER,
+    PARG,
+    Achlioptas,
+    Hyperbolic,
+    Overdispersed,
+    assess,
+    datasets,
+    fit,
+    plots,
+    similarity,
+    size_distribution,
+)
+from padic.widgets import Explorer, choice, slider
+
+seen = datasets.observation("tianjin")
+n = seen.n
+seen
+
+# %% [markdown]
+# ## Two models, and a score
+#
+# The paper's hierarchy is `8.17_59`: eight blocks of 17 cases, with a link inside a block 59 times
+# as likely as one across blocks. It gives densities as $np$, close to the mean degree. The contact
+# network of its Fig. 5 is not at hand, so here is one *simulated* graph from each model. The
+# largest cluster is in colour, and the second in black.
+
+# %%
+er, parg = ER(n, 1.379 / n), PARG("8.17_59", 1.49 / n)
+fig, axes = plots.figure(2, height=3.8)
+for ax, name, model in zip(axes, ("ER", "PARG"), (er, parg), strict=True):
+    plots.circles(ax, parg.hierarchy, model.graph(seed=1), name)
+    ax.set_title(f"{name}, simulated: {model.largest_components(1, seed=1)[0].tolist()}")
+plt.show()
+
+# %% [markdown]
+# Each simulated size earns a similarity to the observed size of its rank: 1 for a hit, 1/2 for a
+# miss of 10%, 1/16 for a miss of 20% ([notebook 05](05-protein-complexes.ipynb) has the formula).
+# The score **T** is the *product* over the ranks, averaged over many graphs, so all three sizes
+# must be near at once.
+#
+# By hand: the sizes 48, 17 and 10 miss by 9%, 0 and 9%. We expect somewhat more than 1/4.
+
+# %%
+round(similarity([[48, 17, 10]], seen, "T").value, 3)
+
+# %% [markdown]
+# ## The fit
+#
+# Later tracing tied the residential cluster to the department store, which makes the sizes 55 and
+# 17. The paper fits that view too, with `7.20_179`. This has 140 labels; the paper's count of 128.2
+# edges implies 136, and we keep the smallest. Bands and bars span two standard errors each way.
+
+# %%
+merged = datasets.observation("tianjin-merged")
+views = {"44, 17, 11": (seen, "8.17_59"), "55, 17": (merged, "7.20_179")}
+fits = {
+    title: [fit(view, ER, seed=1), fit(view, PARG, hierarchy=hierarchy, seed=1)]
+    for title, (view, hierarchy) in views.items()
+}
+fig, axes = plots.figure(2)
+for ax, (title, pair) in zip(axes, fits.items(), strict=True):
+    print(title, *pair, sep="\n  ")
+    plots.curves(ax, *pair)
+    ax.set_title(f"clusters of {title}")
+plt.show()
+
+# %% [markdown]
+# And at the paper's own settings, with its two other rivals, which
+# [notebook 06](06-homeless-youth.ipynb) describes. For ER our value is exact.
+
+# %%
+printed = {
+    "tianjin-ER": er,
+    "tianjin-PARG": parg,
+    "tianjin-Achlioptas": Achlioptas(n, 93, "bohman-frieze"),
+    "tianjin-Hyperbolic": Hyperbolic(n, C=-9.65, alpha=1, D=0.04294),
+    "tianjin-merged-ER": ER(n, 1.41 / n),
+    "tianjin-merged-PARG": PARG("7.20_179", 1.9 / n, n=n),
+}
+samples = {key: model.largest_components(150_000, seed=2) for key, model in printed.items()}
+published = datasets.table("published").set_index("key")
+rows = []
+for key, model in printed.items():
+    view = merged if "merged" in key else seen
+    score = similarity(model if isinstance(model, ER) else samples[key], view, "T")
+    rows.append((*published.loc[key, ["claim", "value"]], str(score)))
+pd.DataFrame(rows, columns=["figure", "paper", "ours"])
+
+# %% [markdown]
+# The paper used 20,000 graphs, which leaves an error of 4 to 9% on the smaller scores. Within that,
+# ER and the PARG reproduce. Bohman-Frieze comes out a quarter lower, and the hyperbolic fit not at
+# all; [the scorecard](12-scorecard.ipynb) weighs each.
+#
+# ## The distributions behind the scores
+#
+# These are the paper's Figs. 6 and 7. The lower plot of each pair is *conditional*: it weights each
+# graph by how near its largest cluster is to the observed one. The paper leaves those weights
+# unnormalised, which gives a joint probability; ours sum to 1.
+
+
+# %%
+def distributions(case, view):
+    fig, axes = plots.figure(2, 2, height=2.4, sharex=True)
+    ranks = range(1, len(view.sizes) + 1)
+    for (upper, lower), name in zip(axes.T, ("ER", "PARG"), strict=True):
+        drawn = samples[f"{case}-{name}"]
+        plots.sizes(upper, [size_distribution(drawn, rank) for rank in ranks], name, view)
+        given = [size_distribution(drawn, rank, given=view) for rank in ranks[1:]]
+        plots.sizes(lower, [None, *given], name, view)
+        upper.set(title=name, xlabel="", xlim=(0, 115))
+        lower.set_title(f"given a largest near {view.sizes[0]}")
+    plt.show()
+
+
+distributions("tianjin", seen)
+
+# %%
+distributions("tianjin-merged", merged)
+
+# %% [markdown]
+# Both models can make a cluster of 44 or 55. Given one, ER's next clusters tend to be small, and
+# the PARG's are about one block. The bumps in the last PARG are clusters of one, two or more
+# blocks ([notebook 03](03-big-components.ipynb)).
+#
+# Each move of a control below simulates 10,000 outbreaks. One block is ER.
+
+
+# %% tags=["nbval-ignore-output"]
+def draw(degree, blocks, prime):
+    p = degree / (n - 1)
+    model = PARG(f"{blocks}.{-(-n // blocks)}_{prime}", p, n=n) if blocks > 1 else ER(n, p)
+    drawn, name = model.largest_components(10_000, seed=1), type(model).__name__
+    fig, ax = plots.figure()
+    plots.sizes(ax, [size_distribution(drawn, rank) for rank in (1, 2, 3)], name, seen)
+    ax.set(xlim=(0, n), title=f"{name}: T = {similarity(drawn, seen, 'T')}")
+    return fig
+
+
+Explorer(
+    draw,
+    degree=slider("Mean degree", 1.5, 0.5, 4.0, 0.05),
+    blocks=slider("Number of blocks", 8, 1, 25),
+    prime=choice("Prime", [71, 179, 353, 607, 2003]),
+)
+
+# %% [markdown]
+# ## The rivals
+#
+# An epidemiologist would first suspect superspreading, which the overdispersed model stands for. We
+# fit it, and refit the paper's rivals in all their parameters.
+
+# %%
+rivals = [
+    fit(seen, family, realizations=50_000, seed=1)
+    for family in (Hyperbolic, Achlioptas, Overdispersed)
+]
+print(*rivals, sep="\n")
+fig, ax = plots.figure(height=3.6)
+plots.curves(ax, *fits["44, 17, 11"], *rivals)
+plt.show()
+
+# %% [markdown]
+# Geometry and restraint both do about as well as the paper's hierarchy. Superspreading does not
+# help: its best dispersion is so large that the model is ER again.
+#
+# ## Two other cities
+#
+# The paper names two more patterns. Shenzhen had no big cluster: 9 at most, among 416 cases. Xinyu
+# had one giant: 52 of 110 cases, and then only 6. Those are what ER gives below and above a mean
+# degree of 1, where its giant component is born.
+
+# %%
+fig, axes = plots.figure(2)
+for ax, city in zip(axes, ("shenzhen", "xinyu"), strict=True):
+    view = datasets.observation(city)
+    best = fit(view, ER, seed=1)
+    drawn = best.model.largest_components(50_000, seed=2)
+    plots.sizes(ax, [size_distribution(drawn, i + 1) for i in range(len(view.sizes))], "ER", view)
+    ax.set_title(f"{city.title()}: ER at mean degree {best.mean_degree:.2f}")
+plt.show()
+
+# %% [markdown]
+# ## The answer
+#
+# A higher T is not a test. `assess` gives one, as [notebook 08](08-is-there-a-hierarchy.ipynb)
+# explains: it asks how often chance alone looks this hierarchical, and which models could have
+# produced the data at all.
+
+# %%
+assess(seen, seed=1)
+
+# %% [markdown]
+# Three sizes cannot tell. Chance alone gives clusters this suggestive about one time in six, and
+# every family passes its check. That does not show that there was *no* hierarchy: had the paper's
+# own been true, the test would have missed it more often than not.
+#
+# ## Things to try
+#
+# 1. Find controls that double the paper's T. How many different hierarchies manage it?
+# 2. Run `assess(merged)`. Does the later view of the outbreak change the verdict?
+# 3. How large would the third cluster have to be for ER to fail? Try
+#    `Observation(136, [44, 17, 16])` from `padic`.
