@@ -181,7 +181,8 @@ class HierarchyTest:
             null_rows = np.hstack(list(null.blocks(key, draws, self._pool)))
             # The mean degrees at which several big clusters arise, in five interleaved grids so
             # that the classifier cannot learn one by heart.
-            degrees = np.linspace(*((1, 3.5) if self.evidence == "largest sizes" else (0.7, 3)), 40)
+            low, high = (1.0, 3.5) if self.evidence == "largest sizes" else (0.7, 3.0)
+            degrees = np.linspace(low, high, 40)
             samplers = [self._sampler(s, degrees[i % 5 :: 5], edges) for i, s in enumerate(shapes)]
             draw = functools.partial(_training_rows, key, rows / len(shapes))
             other = np.vstack(list(self._pool.map(draw, list(enumerate(samplers)), "Learning")))
