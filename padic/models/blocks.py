@@ -99,6 +99,8 @@ class BlockModel(Model):
 
     def _stream(self, densities: Floats) -> Stream:
         balls = self._balls or (Balls(0, -1, 1, np.zeros(1, np.uint32)),)
+        if len(densities) == 1:  # Throw into one slab of balls after another, each in the cache.
+            balls = tuple(slab for group in balls for slab in _slabs(group))
         closeness = {-1: 0.0, 0: 0.0} | self._closeness
         share = densities[:, None] / self.max_density
         own = share * [closeness[ball.level] for ball in balls]
@@ -119,6 +121,12 @@ class BlockModel(Model):
             int((own[-1] == 1).sum()),
         )
         return functools.partial(_run, plan)
+
+
+def _slabs(group: Balls) -> list[Balls]:
+    count = max(1, 2**14 // group.size)
+    firsts = range(0, len(group.starts), count)
+    return [group._replace(starts=group.starts[first : first + count]) for first in firsts]
 
 
 class _Plan(NamedTuple):

@@ -79,6 +79,15 @@ def test_the_extremes():
     assert ER(10**5, 0.5).largest_components(1).tolist() == [[10**5, 0, 0]]
 
 
+def test_a_hierarchy_of_many_slabs_has_the_right_edges_in_each_part():
+    model = PARG("700.100_701", 1 / 69_990, n=69_990)
+    u, v = np.transpose(model.graph(seed=1).edges) % 701
+    inside = np.bincount(u[u == v] // 100)  # By hundreds of blocks.
+    between, within = (model.probabilities[i] * model.hierarchy.pairs[i] for i in (0, 1))
+    assert abs((u != v).sum() - between) < 4 * between**0.5
+    assert len(inside) == 7 and (abs(inside - within / 7) < 4 * (within / 7) ** 0.5).all()
+
+
 def test_more_than_2_to_the_32_pairs():
     n = 300_000
     giant = ER(n, 2 / n).largest_components(30, k=1, seed=1)[:, 0] / n
