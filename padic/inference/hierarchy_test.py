@@ -32,7 +32,7 @@ TRAINING_ROWS = {"largest sizes": 1_000_000, "all sizes": 500_000}  # For graphs
 def check_cost(seen: Observation, force: bool, share: float = 1.0) -> None:
     """Refuse at once what would take very long; `share` is the job's part of a whole `assess`."""
     edges = seen.edges or 0
-    seconds = share * (0.012 * seen.n + edges * (0.004 + (2 * edges / seen.n) ** 2 * 3e-5))
+    seconds = share * (0.025 * seen.n + edges * (0.004 + (2 * edges / seen.n) ** 2 * 3e-5))
     if not force and (seen.n > MAX_N or seconds > MAX_SECONDS):
         fewer = ", or leave out the edges with Observation(seen.n, seen.sizes)" * bool(edges)
         raise ValueError(
@@ -51,6 +51,8 @@ class HierarchyTest:
     density gets `simulations` draws, by default 40,000, 20,000 or 2,000 as the evidence grows.
     They are kept, and serve every observation of the same n and kind as `like`. Of a list of sizes
     that stops short of n, the 8 largest count.
+
+    A built test's own false-alarm rate carries the error of those draws: 0.005 for 2,000.
 
     A small p-value rejects ER. It does not show a hierarchy: `assess` asks what else would do.
 
