@@ -19,6 +19,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from IPython.display import display
+from scipy.sparse import csr_array
 from scipy.stats import sem
 
 from padic import ER, PARG, HierarchyTest, Observation, assess, datasets, plots
@@ -47,10 +48,11 @@ def scores_of(seed):
     """T for each outbreak, shape and density. Draws with the same sizes are scored once."""
     drawn = np.array([s.sweep(np.linspace(0.8, 3, 15) / n, 10_000, seed=seed) for s in shapes])
     kinds, which = np.unique(np.ravel_multi_index(drawn.T, [n + 1] * 3).T, return_inverse=True)
-    counts = np.array([np.bincount(row, minlength=len(kinds)) for row in which.reshape(-1, 10_000)])
+    cells = np.arange(which.size) // 10_000  # One for each shape and density.
+    shares = csr_array((np.full(which.size, 1 / 10_000), (cells, which.ravel())))
     sizes = np.transpose(np.unravel_index(kinds, [n + 1] * 3))
-    psi = np.array([0.5 ** (((sizes / seen - 1) / 0.1) ** 2).sum(axis=1) for seen in noise])
-    return (psi @ counts.T).reshape(len(noise), len(shapes), -1) / 10_000
+    scores = [shares @ 0.5 ** (((sizes / seen - 1) / 0.1) ** 2).sum(axis=1) for seen in noise]
+    return np.reshape(scores, (len(noise), len(shapes), -1))
 
 
 picking, fresh = scores_of(seed=2), scores_of(seed=3)
