@@ -1,5 +1,7 @@
 """Call every kernel once, so that numba caches it, and let matplotlib index its fonts."""
 
+import networkx as nx
+
 import padic
 import padic.modular
 
@@ -16,6 +18,7 @@ padic.ER(20, 0.1).probability([5])
 club = padic.datasets.network("karate")
 for tree in (padic.decompose(club), padic.ModularModel(200, root="prime").tree(seed=1)):
     tree.graph(), tree.triangles(), tree.diameter(), tree.statistics()
+padic.decompose(nx.random_regular_graph(4, 500, seed=1)).diameter()  # The bit-parallel search.
 padic.modular.urn(20, 4, 1.0, 2, seed=1)
 padic.modular.fit_model(club, seed=1)
 padic.plots.figure()
