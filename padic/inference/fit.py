@@ -158,9 +158,10 @@ def fit(
     options = {"kernel": kernel, "width": width, "k": scorer.summary.k} if scorer.sign > 0 else {}
     options |= {"max_mean_degree": top, "fixed": given}
     best = tuned(seen, search, models[0], pool, realizations)
-    checks = [best.model] if best.model and scorer.name == "distance" else []
-    found = [entry.merit for entry in pool.map(partial(check, search), checks, "Checking")]
-    return replace(best, options=tuple(options.items()), check=min(found, default=None))
+    if best.model and scorer.name == "distance":
+        [checked] = pool.map(partial(check, search), [best.model], "Checking")
+        best = replace(best, check=checked.merit)
+    return replace(best, options=tuple(options.items()))
 
 
 def tuned(
@@ -173,11 +174,11 @@ def tuned(
     """Fit one shape's density: a pilot, the curve, a close look at its peak, then fresh draws."""
     metric = search.metric
     [entry] = pool.map(search.entry, [shape], "Scouting")
-    pilot = search.curve(entry, 0, search.draws(entry, 0.1, 32, 10_000), pool)
+    draws = search.draws(entry, 0.1, 32, 10_000)
+    pilot = search.curve(entry, 0, draws, pool)
     best = (metric.sign * pilot.values).argmax()
     if realizations is None:
-        needed = (pilot.stderr[best] / max(pilot.values[best], 1e-100) / 0.018) ** 2
-        needed *= search.draws(entry, 0.1, 32, 10_000)
+        needed = (pilot.stderr[best] / max(pilot.values[best], 1e-100) / 0.018) ** 2 * draws
         enough = int(min(needed, 2e6)) if pilot.near[best] else 2_000_000
         single = Entry(shape, entry.densities[best : best + 1])
         plenty = search.draws(single, 0.5, 0, 100_000)
@@ -213,8 +214,8 @@ def _matched(shape: Model, edges: int, key: int, pool: Pool) -> float:
     degree = 2 * edges / shape.n
     for _ in range(0 if shape.DENSITY in ("p", "edges") or not edges else 6):
         sampler = shape.at(shape.densities_at([degree])[0]).graph_sampler(None, 1, (1,))
-        blocks = sampler.blocks(key, 4 + 40_000 // edges, pool)
-        made = max(np.hstack(list(blocks))[0, :, 1].mean(), edges / 2)
+        rows = sampler.samples(key, 4 + 40_000 // edges, pool)
+        made = max(rows[0, :, 1].mean(), edges / 2)
         degree *= edges / made
         if abs(made / edges - 1) < 0.01:
             break

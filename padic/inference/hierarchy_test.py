@@ -118,10 +118,11 @@ class HierarchyTest:
             raise ValueError(f"need a model with this test's n = {self.n:,}, got {model!r}")
         realizations, level = whole("realizations", realizations, 2), real("level", level, 0, 1)
         summary, key = self._summary, derive(self.seed if seed is None else settled(seed), 3)
-        sampler = model.sampler(np.array([model.density], float), summary.k, summary.bins)
-        if summary.edges is not None:
+        if summary.edges is None:
+            sampler = model.sampler(np.array([model.density], float), summary.k, summary.bins)
+        else:
             sampler = model.graph_sampler(None, summary.k, summary.bins)
-        rows = np.hstack(list(sampler.blocks(key, realizations, self._pool)))[0]
+        rows = sampler.samples(key, realizations, self._pool)[0]
         share = float(np.mean(self._p_values(rows) <= level))
         steadied = (share * realizations + 1) / (realizations + 2)  # So the error is never 0.
         return Estimate(share, math.sqrt(steadied * (1 - steadied) / realizations))
@@ -180,7 +181,7 @@ class HierarchyTest:
             null = self._sampler(ER(self.n, 0), self._degrees(), edges)
             rows = TRAINING_ROWS.get(self.evidence) or int(np.clip(2e7 / top, 8000, 60_000))
             draws = max(2, rows // null.steps)
-            null_rows = np.hstack(list(null.blocks(key, draws, self._pool)))
+            null_rows = null.samples(key, draws, self._pool)
             # The mean degrees at which several big clusters arise, in five interleaved grids so
             # that the classifier cannot learn one by heart.
             low, high = (1.0, 3.5) if self.evidence == "largest sizes" else (0.7, 3.0)
@@ -204,5 +205,5 @@ def _describe(evidence: str, summary: Summary) -> str:
 
 def _training_rows(key: int, wanted: float, numbered: tuple[int, Sampler]) -> NDArray[Any]:
     number, sampler = numbered
-    blocks = sampler.blocks(derive(key, number), math.ceil(wanted / sampler.steps))
-    return np.hstack(list(blocks)).reshape(-1, sampler.width)
+    rows = sampler.samples(derive(key, number), math.ceil(wanted / sampler.steps))
+    return rows.reshape(-1, sampler.width)

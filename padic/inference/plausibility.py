@@ -23,8 +23,8 @@ def check(search: Search, model: Model) -> Entry:
     target = summary.standardised(search.metric.target)
 
     def draws(densities: Floats, stage: int, count: int) -> Floats:
-        blocks = summary.sampler(model, densities).blocks(derive(search.seed, 2, stage), count)
-        return summary.standardised(np.hstack(list(blocks)))
+        rows = summary.sampler(model, densities).samples(derive(search.seed, 2, stage), count)
+        return summary.standardised(rows)
 
     if summary.edges is not None:  # Graphs are dear, and most real ones are plainly far off.
         glance = draws(entry.densities, 0, 12)[0]

@@ -60,7 +60,7 @@ def bracket(model: Model, summary: Summary, target: Floats, top: float, key: int
     low, high = 0.0, min(ceiling, model.densities_at([reach])[0])
     for look in range(12):
         grid = spaced(model, low, high, 24)
-        rows = np.hstack(list(summary.sampler(model, grid).blocks(derive(key, look), 32)))
+        rows = summary.sampler(model, grid).samples(derive(key, look), 32)
         rising = np.stack([rows[..., 0], -summary.components(rows)], axis=-1)
         wanted = np.array([target[0], -summary.components(target)])
         least, most = rising.min(axis=1), rising.max(axis=1)

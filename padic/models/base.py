@@ -274,6 +274,10 @@ class Sampler(NamedTuple):
         self.compile()
         return pool.map(task, parts, "Simulating")
 
+    def samples(self, key: int, realizations: int, pool: Pool | None = None) -> NDArray[Any]:
+        """Return all the chunks' samples as one array."""
+        return np.hstack(list(self.blocks(key, realizations, pool)))
+
     def compile(self) -> None:
         """Compile the kernels on this thread, where an interrupt is heard, by drawing nothing."""
         self.draw(0, range(0))

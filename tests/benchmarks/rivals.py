@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 import padic
-from tests.benchmarks.peers import batched_sizes, in_batches
+from tests.benchmarks.peers import in_batches
 from tests.benchmarks.timing import Row, best
 
 rng = np.random.default_rng(1)
@@ -88,7 +88,6 @@ def python_achlioptas(model, realizations, stops=()):
 
 
 def run():
-    batched_sizes(2, 1, np.array([0]), np.array([1]))
     for n in (136, 100_000):
         natural = 2 * math.log(n)
         cases = [
