@@ -4,10 +4,12 @@ import networkx as nx
 
 import padic
 import padic.modular
+from padic.models.branching import ObservedChains
 
 for model in (
     padic.ER(20, 0.1),
     padic.Achlioptas(20, 10),
+    padic.Chains(20, 0.5, 1),
     padic.Hyperbolic(20, 0, 1, 1),
     padic.Overdispersed(20, 2, 1),
 ):
@@ -16,6 +18,8 @@ for model in (
 padic.ER(20, 0.1).probability([5])
 
 club = padic.datasets.network("karate")
+padic.assess(club, seed=1)
+ObservedChains(20, 0.5, 1).sampler(1, (1,)).compile()
 for tree in (padic.decompose(club), padic.ModularModel(200, root="prime").tree(seed=1)):
     tree.graph(), tree.triangles(), tree.diameter(), tree.statistics()
 padic.decompose(nx.random_regular_graph(4, 500, seed=1)).diameter()  # The bit-parallel search.

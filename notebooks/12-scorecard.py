@@ -26,7 +26,7 @@ from scipy.optimize import minimize_scalar
 import padic
 import padic.modular
 from padic import ER, PARG, Achlioptas, Hyperbolic, datasets, fit, plots, similarity
-from padic.inference.metrics import Estimate
+from padic.inference.monte_carlo import Estimate
 from padic.plots import COLORS
 from padic.widgets import Explorer, choice, slider
 

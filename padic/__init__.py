@@ -14,6 +14,7 @@ _HOMES = {
     "arithmetic": ["digits", "distance", "norm", "valuation"],
     "hierarchy": ["Hierarchy"],
     "inference.assess": ["assess"],
+    "inference.chains": ["fit_chains"],
     "inference.fit": ["fit"],
     "inference.groups": ["fit_groups"],
     "inference.hierarchy_test": ["HierarchyTest"],
@@ -21,6 +22,7 @@ _HOMES = {
     "inference.similarity": ["similarity", "size_distribution"],
     "io": ["export", "read_network"],
     "models.achlioptas": ["Achlioptas"],
+    "models.chains": ["Chains"],
     "models.er": ["ER"],
     "models.hyperbolic": ["Hyperbolic"],
     "models.overdispersed": ["Overdispersed"],
@@ -36,6 +38,7 @@ if TYPE_CHECKING:  # For editors and type checkers; a test keeps this in step wi
     from padic.arithmetic import valuation as valuation
     from padic.hierarchy import Hierarchy as Hierarchy
     from padic.inference.assess import assess as assess
+    from padic.inference.chains import fit_chains as fit_chains
     from padic.inference.fit import fit as fit
     from padic.inference.groups import fit_groups as fit_groups
     from padic.inference.hierarchy_test import HierarchyTest as HierarchyTest
@@ -45,6 +48,7 @@ if TYPE_CHECKING:  # For editors and type checkers; a test keeps this in step wi
     from padic.io import export as export
     from padic.io import read_network as read_network
     from padic.models.achlioptas import Achlioptas as Achlioptas
+    from padic.models.chains import Chains as Chains
     from padic.models.er import ER as ER
     from padic.models.hyperbolic import Hyperbolic as Hyperbolic
     from padic.models.overdispersed import Overdispersed as Overdispersed

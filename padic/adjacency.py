@@ -55,7 +55,10 @@ def _from_networkx(graph: Any) -> tuple[Sequence[Any], Ints, Ints]:
     indptr = np.zeros(n + 1, np.int32)
     np.fromiter(map(len, rows), np.int32, n).cumsum(out=indptr[1:])
     neighbours, count = chain.from_iterable(rows), int(indptr[-1])
-    if set(map(type, labels)) == {int} and min(labels) >= 0 and (top := max(labels)) < 8 * n:
+    kinds = set(map(type, labels))
+    if not kinds <= {int, str, tuple}:
+        _refuse_missing(labels)
+    if kinds == {int} and min(labels) >= 0 and (top := max(labels)) < 8 * n:
         place = np.empty(top + 1, np.int32)  # A table of small ints is faster than hashing them.
         place[np.fromiter(labels, np.intp, n)] = np.arange(n, dtype=np.int32)
         indices = place[np.fromiter(neighbours, np.intp, count)]
@@ -63,6 +66,17 @@ def _from_networkx(graph: Any) -> tuple[Sequence[Any], Ints, Ints]:
         number = dict(zip(labels, range(n), strict=True))
         indices = np.fromiter(map(number.__getitem__, neighbours), np.int32, count)
     return labels, indptr, indices[: _drop_loops(indptr, indices)]
+
+
+def _refuse_missing(labels: list[Any]) -> None:
+    import pandas as pd
+
+    if len(found := np.flatnonzero(pd.isna(np.fromiter(labels, object, len(labels))))):
+        raise ValueError(
+            f"one vertex is {labels[found[0]]}, a missing value, and would join all whose link is "
+            "unknown; drop those rows first, as with table.dropna(), and add their cases with "
+            "graph.add_nodes_from(), or read the file with read_network"
+        )
 
 
 def _from_matrix(matrix: Any) -> tuple[Sequence[Any], Ints, Ints]:

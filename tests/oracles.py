@@ -120,3 +120,51 @@ def same_law(ours, theirs):
         if table.shape[1] > 1:
             worst = min(worst, chi2_contingency(table).pvalue)
     return worst
+
+
+def chain(R, k, rng, generations=math.inf, most=math.inf):
+    """Each case's infector, one case at a time, from case 0. It stops once past `most` cases."""
+    infectors, depths, case = [None], [0], 0
+    while case < len(infectors) <= most:
+        if depths[case] < generations:
+            count = rng.poisson(R if k == math.inf else rng.gamma(k, R / k))
+            infectors += [case] * count
+            depths += [depths[case] + 1] * count
+        case += 1
+    return infectors
+
+
+def recorded_size(R, k, rng, found=1, generations=math.inf, most=math.inf):
+    """One coin per case. `generations` may be a range, for chains that began at different times."""
+    depth = rng.choice(generations) if isinstance(generations, range) else generations
+    return int((rng.random(len(chain(R, k, rng, depth, most))) < found).sum())
+
+
+def outbreak(n, R, k, rng, smallest=1, found=1, generations=math.inf):
+    """Recorded sizes that sum to n: chains are added up to it, and a miss starts over."""
+    sizes = []
+    while sum(sizes) != n:
+        size = recorded_size(R, k, rng, found, generations, most=3 * n / found + 50)
+        sizes += [size] * (size >= smallest)
+        sizes = sizes if sum(sizes) <= n else []
+    return sorted(sizes, reverse=True)
+
+
+def chains(n, R, k, rng):
+    """n (1 - R) chains, drawn again until they hold n cases; a symmetric sparse matrix."""
+    while True:
+        drawn = [chain(R, k, rng, most=n) for _ in range(n - round(n * R))]
+        if sum(map(len, drawn)) == n:
+            trees = [
+                nx.Graph({case: [by] * (case > 0) for case, by in enumerate(c)}) for c in drawn
+            ]
+            return nx.to_scipy_sparse_array(nx.disjoint_union_all(trees))
+
+
+def graphs_like(graph, same):
+    """Every graph on these vertices with as many edges, for which `same(other)` holds."""
+    for edges in itertools.combinations(itertools.combinations(graph, 2), len(graph.edges)):
+        other = nx.empty_graph(graph)
+        other.add_edges_from(edges)
+        if same(other):
+            yield other

@@ -126,7 +126,7 @@ def test_an_upload_leads_to_a_download(page, tmp_path):
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the fits").click()
     kept = Path(download.value.path()).read_text(encoding="utf-8-sig")
-    assert "Overdispersed" in kept and "ER(n=6" in kept
+    assert "unequal mixing" in kept and "could be chance" in kept
 
     file.write_text("from,to,note\n" + f"a,b,{'x' * 1000}\n" * 12_000)
     with page.expect_file_chooser() as chooser:

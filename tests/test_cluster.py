@@ -9,6 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import padic
+from padic.inference import size_test
 
 SEEN = padic.Observation(60, [19, 9, 6])
 
@@ -41,9 +42,15 @@ def test_a_fit(client):
 
 
 def test_an_assessment(client):
-    local = padic.assess(SEEN, seed=1)
-    remote = padic.assess(SEEN, seed=1, executor=client.get_executor())
-    assert local.parameters == remote.parameters and local.to_frame().equals(remote.to_frame())
+    def afresh(seen, **where):
+        size_test.size_test.cache_clear()
+        size_test.learn.cache_clear()
+        return padic.assess(seen, seed=1, **where)
+
+    for seen in (padic.datasets.network("karate"), SEEN):
+        local, remote = afresh(seen, workers=1), afresh(seen, executor=client.get_executor())
+        assert (local.tests, local.rewired) == (remote.tests, remote.rewired)
+    assert local.to_frame().equals(remote.compare(executor=client.get_executor()).to_frame())
 
 
 def test_a_sweep_survives_the_loss_of_a_worker(client):

@@ -11,10 +11,11 @@ from pathlib import Path
 import networkx as nx
 
 from padic.checks import one_of, real
-from padic.datasets.bundled import record
+from padic.datasets.bundled import record, table
 
 HOST = "https://raw.githubusercontent.com"
-NAMES = ("karate", "mouse-1", "mouse-2", "macaque", "cat", "ecoli", "proteins", "genes")
+BUNDLED = ("karate", "tianjin")
+TIANJIN_CASES = 135
 
 
 class Unavailable(OSError):
@@ -54,7 +55,7 @@ def available(*names: str) -> bool:
     found = True
     for name in names:
         try:
-            if name != "karate":
+            if name not in BUNDLED:
                 fetch(name)
         except Unavailable as error:
             print(error)
@@ -65,22 +66,27 @@ def available(*names: str) -> bool:
 def network(name: str) -> nx.Graph:
     """Return a real network as a simple undirected graph; `table("networks")` has the credits.
 
-    The names are "karate" (Zachary 1977, counted from 1 as there), "mouse-1", "mouse-2",
-    "macaque", "cat", "ecoli", "proteins" (joined if they share a complex) and "genes" (with a
-    "correlation" on each edge). All but the first need a download.
+    - "karate" (Zachary 1977, counted from 1 as there) needs no download.
+    - Nor does "tianjin" (Tindale et al. 2020). Cases are joined if they share a "venue", or by an
+      edge that is "traced" from one to the other.
+    - "mouse-1", "mouse-2", "macaque", "cat" and "ecoli" are brains and gene regulation.
+    - "proteins" are joined if they share a complex, and "genes" have a "correlation" on each edge.
+    - "school" is one day's contacts, with each person's class as "gt".
 
     >>> network("karate").number_of_edges()
     78
     """
-    if one_of("name", name, NAMES) == "karate":
+    if one_of("name", name, (*BUNDLED, *table("networks")["name"])) == "karate":
         return nx.convert_node_labels_to_integers(nx.karate_club_graph(), first_label=1)
+    if name == "tianjin":
+        return _tianjin()
     path = fetch(name)
     if name == "proteins":
         return _proteins(path)
     if name == "genes":
         return _genes(path)
-    read = nx.read_graphml if path.suffix == ".graphml" else nx.read_edgelist
-    graph = nx.Graph(read(path))
+    readers = {".graphml": nx.read_graphml, ".gml": nx.read_gml}
+    graph = nx.Graph(readers.get(path.suffix, nx.read_edgelist)(path))
     graph.remove_edges_from(list(nx.selfloop_edges(graph)))
     return graph
 
@@ -97,6 +103,18 @@ def gene_network(threshold: float) -> nx.Graph:
     graph.remove_edges_from(
         [(a, b) for a, b, value in graph.edges(data="correlation") if value <= threshold]
     )
+    return graph
+
+
+def _tianjin() -> nx.Graph:
+    graph = nx.empty_graph(range(1, TIANJIN_CASES + 1))
+    graph.graph["edge_kind"] = "groups"  # Most of its edges are those of two cliques.
+    for tie, cases in table("tianjin").groupby("tied to")["case"]:
+        if tie.isdecimal():
+            graph.add_edges_from(((int(tie), case) for case in cases), traced=True)
+        else:
+            graph.add_nodes_from(cases, venue=tie)
+            graph.add_edges_from(itertools.combinations(cases, 2))
     return graph
 
 

@@ -1,84 +1,144 @@
 """What a graph's edges add to its component sizes: degrees, triangles and 4-cycles."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.engine.compiling import kernel
-from padic.engine.forest import Forest, begin, find, finish, plant, push
+from padic.engine import edge_set
+from padic.engine.compiling import kernel, routine
+from padic.engine.edge_set import Table, add, clear, contains, edge_key
+from padic.engine.forest import Forest, absorb_all, begin, finish, plant
 
-COUNTS = ("edges", "squared degrees", "triangles", "4-cycles")
+Ends = NDArray[np.uint32]  # Edges, two cells each.
+
+
+class Counts(NamedTuple):
+    """What a graph's edges add to its component sizes."""
+
+    edges: int
+    squared_degrees: int
+    triangles: int
+    four_cycles: int
+
+
+def column(name: str) -> int:
+    """Return where one of the `Counts` stands in a row, counted from the row's end."""
+    return Counts._fields.index(name) - len(Counts._fields)
+
+
+class Census(NamedTuple):
+    """One worker's arrays for describing graphs, a row each."""
+
+    forest: Forest
+    counts: NDArray[np.float64]
+    first: NDArray[np.uint64]  # Where each vertex's neighbours start, and where they end.
+    last: NDArray[np.uint64]
+    paths: NDArray[np.int64]
+    neighbours: NDArray[np.uint32]
+    stride: int  # Cycles are counted at every so-manieth highest vertex, and scaled up.
+
+    @classmethod
+    def allocate(
+        cls, n: int, edges: int, rows: int, k: int, bins: tuple[int, ...], stride: int = 1
+    ) -> "Census":
+        """Return the arrays for `rows` graphs with at most that many edges."""
+        first, last = np.empty((2, n), np.uint64)
+        counts = np.zeros((rows, len(Counts._fields)))
+        paths, neighbours = np.empty(n, np.int64), np.empty(2 * edges, np.uint32)
+        return cls(plant(n, 1, rows, k, bins), counts, first, last, paths, neighbours, stride)
+
+    def rows(self) -> NDArray[np.float64]:
+        """Return each graph's largest sizes, binned sizes and `Counts`, shaped (1, rows, width)."""
+        return np.concatenate([self.forest.out, self.counts[None]], axis=2)
 
 
 def census(
-    n: int,
-    log: NDArray[np.uint32],
-    logged: NDArray[np.int64],
-    edges: NDArray[np.int64],
-    k: int,
-    bins: tuple[int, ...],
+    n: int, log: Ends, logged: NDArray[np.int64], edges: int, k: int, bins: tuple[int, ...]
 ) -> NDArray[np.float64]:
-    """Replay logged streams, and describe each graph as it reaches each number of `edges`.
+    """Replay logged streams without their loops and repeats, each up to that many `edges`."""
+    room = min(edges, int(np.diff(logged, prepend=0).max(initial=0)))
+    work = Census.allocate(n, room, len(logged), k, bins)
+    _replay(work, log, logged, edge_set.allocate(room), np.empty(2 * room, np.uint32))
+    return work.rows()
 
-    Loops and repeats are passed over. A row holds the forest's snapshot, then `COUNTS`.
-    """
-    forest = plant(n, len(edges), len(logged), k, bins)
-    forest.ends[:] = edges
-    counts = np.zeros((len(edges), len(logged), len(COUNTS)))
-    room = 2 * int(np.diff(logged, prepend=0).max(initial=0))
-    lists = np.empty((3, n + 1), np.uint32)
-    _replay(forest, log, logged, counts, lists[0], lists[1], lists[2], np.empty(room, np.uint32))
-    return np.concatenate([forest.out, counts], axis=2)
+
+def by_degree(ends: Ends) -> Ends:
+    """Drop the isolated vertices and number the others by rising degree, to count cycles fast."""
+    degrees = np.bincount(ends)
+    ranks = np.argsort(np.argsort(degrees, kind="stable")) - np.count_nonzero(degrees == 0)
+    return np.asarray(ranks[ends], np.uint32)
 
 
 @kernel
-def _replay(
-    forest: Forest,
-    log: NDArray[np.uint32],
-    logged: NDArray[np.int64],
-    counts: NDArray[np.float64],
-    first: NDArray[np.uint32],
-    last: NDArray[np.uint32],
-    marked: NDArray[np.uint32],
-    neighbours: NDArray[np.uint32],
-) -> None:
+def _replay(work: Census, log: Ends, logged: NDArray[np.int64], table: Table, ends: Ends) -> None:
     for row in range(len(logged)):
-        begin(forest, row)
-        start = logged[row - 1] if row else 0
-        for vertex in range(len(first)):
-            last[vertex] = marked[vertex] = 0
-        for cell in range(2 * start, 2 * logged[row]):
-            last[log[cell]] += 1
-        room = 0
-        for vertex in range(len(first)):  # Each vertex gets room for all its throws.
-            first[vertex] = room
-            room += last[vertex]
-            last[vertex] = first[vertex]
-        edges = squared = triangles = squares = 0
-        for grid in range(len(forest.ends)):
-            while edges < forest.ends[grid] and start < logged[row] and not forest.stop[0]:
-                u, v = log[2 * start], log[2 * start + 1]
-                start += 1
-                if find(forest, u) == find(forest, v):  # Only then can a cycle close.
-                    if last[u] - first[u] > last[v] - first[v]:
-                        u, v = v, u
-                    for at in range(first[v], last[v]):
-                        marked[neighbours[at]] = 1
-                    new = u != v and marked[u] == 0
-                    for at in range(first[u], last[u] if new else first[u]):
-                        w = neighbours[at]
-                        triangles += marked[w]
-                        for beyond in range(first[w], last[w]):
-                            squares += marked[neighbours[beyond]]
-                    for at in range(first[v], last[v]):
-                        marked[neighbours[at]] = 0
-                    if not new:
-                        continue
-                squared += 2 * int(np.int64(last[u] - first[u] + last[v] - first[v])) + 2
-                neighbours[last[u]], neighbours[last[v]] = v, u
-                last[u] += 1
-                last[v] += 1
-                edges += 1
-                push(forest, u, v)
-            out = counts[grid, row]
-            out[0], out[1], out[2], out[3] = edges, squared, triangles, squares
-        finish(forest)
+        clear(table)
+        cells = 0
+        for edge in range(logged[row - 1] if row else 0, logged[row]):
+            u, v = log[2 * edge], log[2 * edge + 1]
+            if cells < len(ends) and u != v and not contains(table, edge_key(u, v)):
+                add(table, edge_key(u, v))
+                ends[cells], ends[cells + 1] = u, v
+                cells += 2
+        describe(work, ends[:cells], row)
+
+
+@routine
+def describe(work: Census, ends: Ends, row: int) -> None:
+    """Fill one row from the edges of a simple graph."""
+    forest, out = work.forest, work.counts[row]
+    begin(forest, row)
+    forest.ends[0] = len(ends) // 2
+    absorb_all(forest, ends)
+    finish(forest)
+    out[0], out[1] = len(ends) // 2, _list_lower_neighbours(work, ends)
+    out[2], out[3] = _cycles(work)
+
+
+@routine
+def _list_lower_neighbours(work: Census, ends: Ends) -> float:
+    """Leave each vertex room for its higher neighbours too; return the sum of squared degrees."""
+    first, last = work.first, work.last
+    for vertex in range(len(last)):
+        last[vertex] = work.paths[vertex] = 0
+    for vertex in ends:
+        last[vertex] += np.uint64(1)
+    room, squared = np.uint64(0), 0.0
+    for vertex in range(len(last)):
+        degree = last[vertex]
+        first[vertex] = last[vertex] = room
+        room += degree
+        squared += float(degree) ** 2
+    for edge in range(len(ends) // 2):
+        u, v = ends[2 * edge], ends[2 * edge + 1]
+        work.neighbours[last[max(u, v)]] = min(u, v)
+        last[max(u, v)] += np.uint64(1)
+    return squared
+
+
+@routine
+def _cycles(work: Census) -> tuple[Any, Any]:
+    """Triangles and 4-cycles, each at its highest vertex v (Chiba & Nishizeki 1985).
+
+    `paths[w]` counts the paths v-u-w through lower vertices. It starts from a base that rises
+    with v, and so is never reset.
+    """
+    first, last, paths, neighbours = work.first, work.last, work.paths, work.neighbours
+    triangles = squares = 0
+    for v in range(len(first)):
+        lower, base = neighbours[first[v] : last[v]], v << 32
+        if (work.stride == 1 or (len(first) - 1 - v) % work.stride == 0) and len(lower) > 1:
+            for u in lower:
+                for at in range(first[u], last[u]):
+                    known = max(paths[neighbours[at]], base)
+                    paths[neighbours[at]] = known + 1
+                    squares += known - base
+            for u in lower:
+                triangles += max(paths[u] - base, 0)
+            if work.forest.stop[0]:
+                break
+        for u in lower:
+            neighbours[last[u]] = v
+            last[u] += np.uint64(1)
+    return triangles // 2 * work.stride, squares * work.stride

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 import numpy as np
@@ -46,10 +46,13 @@ def chunks(count: int, seconds_each: float, bytes_each: int) -> list[range]:
 
 @dataclass(frozen=True)
 class Pool:
-    """Where tasks run: on `workers` threads, by default one per usable CPU, or on an executor."""
+    """Where tasks run: on `workers` threads, by default one per usable CPU, or on an executor.
 
-    workers: int | None = None
-    executor: Executor | None = None
+    No result depends on it, so all pools compare equal, and a cache ignores the one it is given.
+    """
+
+    workers: int | None = field(default=None, compare=False)
+    executor: Executor | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if self.workers is not None:

@@ -101,6 +101,17 @@ def gamma(state: Word, shape: float) -> tuple[Word, float]:
 
 
 @step
+def urn_draw(state: Word, balls: NDArray[np.uint32], drawn: int, n: int, weight: float) -> Word:
+    """The next state. Writes `balls[drawn]` from a Pólya urn of n colours of that weight each."""
+    state, u = uniform(state)
+    place = u * (n * weight + drawn)
+    # Either a copy of an earlier ball, or a colour by its starting weight.
+    balls[drawn] = min(n - 1, int(max(place - drawn, 0.0) * (1 / weight)))
+    balls[drawn] = balls[np.uint64(int(min(place, drawn)))]
+    return state
+
+
+@step
 def pick(word: Word, tables: NDArray[np.uint64], row: Word) -> Word:
     """An index from one row of `alias_tables`."""
     slot, word = split(word, np.uint64(tables.shape[1]))

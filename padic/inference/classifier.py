@@ -1,11 +1,13 @@
-"""The test's statistic: a small neural network that tells hierarchical rows from ER's.
+"""The statistic for sizes: a small neural network that tells hierarchies from each kind of chance.
 
-How it was learned bears on the test's power, never on its validity: the null is simulated afresh.
+It is trained on draws with a fixed key, so it is one function for each n and kind of record.
+How it was learned bears on a test's power, never on its validity: chance is simulated afresh.
 """
 
 from __future__ import annotations
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,71 +17,72 @@ from numpy.typing import NDArray
 from padic.inference.summary import Summary
 from padic.models.base import Floats
 
-RATES = (0.01, 0.01, 0.006, 0.003, 0.002, 0.001, 0.0003, 0.0001)  # Of learning, pass by pass.
+RATES = (0.01, 0.01, 0.006, 0.004, 0.003, 0.002, 0.001, 0.0005, 0.0002, 0.0001)  # Pass by pass.
+RIVALS = 0.02  # The weight of the other kinds of chance, beside the hierarchies' 1.
+HIDDEN = (48, 24)
+ROWS = 100_000  # Of one pass.
 
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """Gives each row the log odds that a hierarchy made it. It is plain arrays, so it travels."""
+    """Gives each row, for each kind of chance, the log odds that something else made it."""
 
     summary: Summary
-    edges: Floats  # The edge counts at which a graph's scale is known; otherwise just one 0.
-    centre: Floats  # The features' mean under ER at each, and their spread.
+    centre: Floats
     spread: Floats
     layers: tuple[tuple[Floats, Floats], ...] = ()
 
     @classmethod
-    def learn(cls, summary: Summary, null: Floats, other: Floats, seed: int) -> Classifier:
-        """Train on rows of ER, shaped (densities, draws, width), against rows of hierarchies."""
+    def learn(
+        cls, summary: Summary, hierarchies: NDArray[Any], nulls: Sequence[NDArray[Any]]
+    ) -> Classifier:
+        """Train on each family's rows, which are shaped (settings, draws, width)."""
         from sklearn.neural_network import MLPClassifier
 
-        probe = null[:, : 100_000 // len(null)]
-        raw = _raw(
-            summary, probe if summary.edges is not None else probe.reshape(1, -1, null.shape[2])
-        )
-        edges = np.zeros(1) if summary.edges is None else null[:, 0, -4]
-        learned = cls(summary, edges, raw.mean(axis=1), raw.std(axis=1) + 0.1)
-        network = MLPClassifier((32, 16), max_iter=1, warm_start=True, random_state=seed % 2**32)
-        size, rng = min(len(other), 50_000), np.random.default_rng(seed)
-        labels, weights = np.arange(2 * size) >= size, np.ones(len(null))
+        drawn, rng = [hierarchies, *nulls], np.random.default_rng(0)
+        raw = _features(summary, np.vstack([rows[:, :8] for rows in drawn]))
+        learned = cls(summary, raw.mean(axis=(0, 1)), raw.std(axis=(0, 1)) + 0.1)
+        network = MLPClassifier(HIDDEN, max_iter=1, warm_start=True, random_state=0)
+        weights = [np.ones(len(rows)) for rows in drawn]
+        counts = [ROWS * 2 // 5, *[ROWS * 3 // 5 // len(nulls)] * len(nulls)]
+        labels = np.repeat(range(len(drawn)), counts)
         for rate in RATES:
-            density = rng.choice(len(null), size, p=weights / weights.sum())
-            drawn = null[density, rng.integers(null.shape[1], size=size)]
-            rows = np.vstack([drawn, rng.choice(other, size, replace=False)])
-            network.set_params(learning_rate_init=rate, batch_size=min(512, size))
-            _one_pass(network, learned.features(rows), labels)
+            picked = [
+                rows[
+                    rng.choice(len(w), count, p=w / w.sum()), rng.integers(len(rows[0]), size=count)
+                ]
+                for rows, w, count in zip(drawn, weights, counts, strict=True)
+            ]
+            network.set_params(learning_rate_init=rate, batch_size=512)
+            _one_pass(network, learned._scaled(np.vstack(picked)), labels)
             layers = tuple(zip(network.coefs_, network.intercepts_, strict=True))
             learned = replace(learned, layers=layers)
-            if summary.edges is None and len(summary.bins) > 1:
-                # The worst density sets the p-value, so the next pass dwells on the worst ones.
-                # A few sizes say too little about the density for that to help.
-                scores = learned(probe)
+            # The worst setting decides the p-value, so the next pass dwells on the worst ones.
+            # A few sizes say too little about the setting for that to help.
+            for place, rows in enumerate(nulls if len(summary.bins) > 1 else ()):
+                scores = learned(rows[:, : 25_000 // len(rows)])[..., place]
                 alarms = (scores >= np.quantile(scores, 0.95, axis=1).max()).mean(axis=1)
-                weights *= (alarms + 0.02) ** 0.5
+                weights[1 + place] *= (alarms + 0.02) ** 0.5
         return learned
 
-    def features(self, rows: NDArray[Any]) -> Floats:
-        """Return how far each number lies from ER's, with the far tails drawn in."""
-        raw = _raw(self.summary, rows)
-        if self.summary.edges is None:
-            return np.asarray((raw - self.centre[0]) / self.spread[0])
-        centre, spread = (
-            np.column_stack([np.interp(rows[:, -4], self.edges, column) for column in table.T])
-            for table in (self.centre, self.spread)
-        )
-        place = np.interp(rows[:, -4], self.edges, np.linspace(-1, 1, len(self.edges)))
-        return np.column_stack([np.arcsinh((raw - centre) / spread / 3) * 3, place])
-
     def __call__(self, rows: NDArray[Any]) -> Floats:
-        """Score rows of any leading shape."""
-        values = self.features(rows.reshape(-1, rows.shape[-1]))
+        """Score rows of any leading shape; the last axis then runs over the kinds of chance."""
+        values = self._scaled(rows.reshape(-1, rows.shape[-1]))
         for depth, (weights, offsets) in enumerate(self.layers):
             values = (np.maximum(values, 0, out=values) if depth else values) @ weights
             values += offsets
-        return values.reshape(rows.shape[:-1])
+        if values.shape[1] == 1:  # With two classes, scikit-learn gives the second's log odds.
+            return -values.reshape(*rows.shape[:-1], 1)
+        logs = np.ascontiguousarray(values.T)
+        logs -= logs.max(axis=0)
+        mixture = np.exp(logs[0]) + RIVALS * np.exp(logs[1:]).sum(axis=0)
+        return np.asarray(np.log(mixture) - logs[1:]).T.reshape(*rows.shape[:-1], -1)
+
+    def _scaled(self, rows: NDArray[Any]) -> Floats:
+        return np.asarray((_features(self.summary, rows) - self.centre) / self.spread)
 
 
-def _one_pass(network: Any, features: Floats, labels: NDArray[np.bool_]) -> None:
+def _one_pass(network: Any, features: Floats, labels: NDArray[np.int64]) -> None:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
         # scikit-learn turns an interrupt into this warning, and would carry on half trained.
@@ -90,5 +93,5 @@ def _one_pass(network: Any, features: Floats, labels: NDArray[np.bool_]) -> None
             raise warning.__context__ or warning from None
 
 
-def _raw(summary: Summary, rows: NDArray[Any]) -> Floats:
-    return np.concatenate([summary.standardised(rows), np.log1p(rows[..., : summary.k])], axis=-1)
+def _features(summary: Summary, rows: NDArray[Any]) -> Floats:
+    return np.concatenate([summary.standardised(rows), np.log1p(summary.largest(rows))], axis=-1)

@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from padic.checks import positive, whole
+from padic.engine.census import column
 from padic.engine.pool import Pool
 from padic.engine.random import derive, settled
-from padic.inference.metrics import Estimate, Metric
+from padic.inference.metrics import Metric
+from padic.inference.monte_carlo import LEVEL, Estimate
 from padic.inference.observation import Observation, observed
-from padic.inference.plausibility import LEVEL, check
+from padic.inference.plausibility import check
 from padic.inference.search import MAX_DEGREE, Curve, Entry, Search
 from padic.models.base import Model
 
@@ -44,8 +46,8 @@ class Fit:
     check: float | None = None
 
     def __post_init__(self) -> None:
-        for column in self.curve:
-            column.flags.writeable = False
+        for values in self.curve:
+            values.flags.writeable = False
 
     @property
     def mean_degree(self) -> float:
@@ -209,13 +211,13 @@ def tuned(
 def _matched(shape: Model, edges: int, key: int, pool: Pool) -> float:
     """The density at which a shape makes that many edges on average, by simulation.
 
-    Its formula may be rough, or count repeats; that of a model with a pair probability is exact.
+    A model whose `degree_at` is exact needs none.
     """
     degree = 2 * edges / shape.n
-    for _ in range(0 if shape.DENSITY in ("p", "edges") or not edges else 6):
+    for _ in range(0 if shape.EXACT_DEGREE or not edges else 6):
         sampler = shape.at(shape.densities_at([degree])[0]).graph_sampler(None, 1, (1,))
         rows = sampler.samples(key, 4 + 40_000 // edges, pool)
-        made = max(rows[0, :, 1].mean(), edges / 2)
+        made = max(rows[0, :, column("edges")].mean(), edges / 2)
         degree *= edges / made
         if abs(made / edges - 1) < 0.01:
             break

@@ -175,7 +175,7 @@ def fit_groups(
     ):
         low, high = map(float, binomtest(m, count).proportion_ci())
         levels.append(Level(k, name, count, m, m / count, low, high, [math.nan, *by_level][k]))
-    if getattr(graph, "graph", {}).get("sizes_only"):
+    if getattr(graph, "graph", {}).get("edge_kind", "contacts") != "contacts":
         notes.append(
             "These edges come from a line list or a membership table, so they are not independent: "
             "the intervals and the prime are rough, and a group that made the edges explains them."

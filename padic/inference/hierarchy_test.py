@@ -1,106 +1,140 @@
-"""A calibrated test of "ER is enough" against every hierarchy of the search's grid at once."""
+"""A calibrated test of "this could be chance", for whichever kind of evidence there is."""
 
 from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from concurrent.futures import Executor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from padic.checks import real, whole
-from padic.engine.pool import Pool
+from padic.engine.pool import Pool, chunks
 from padic.engine.random import derive, settled
-from padic.inference.classifier import Classifier
-from padic.inference.metrics import Estimate
+from padic.engine.rewiring import Keep, allows_swap, has_hubs
+from padic.inference.chance import EQUAL_MIXING, Recording, families
+from padic.inference.graph_test import Rewired, rewiring_test
+from padic.inference.monte_carlo import LEVEL, Estimate
 from padic.inference.observation import Observation, observed
-from padic.inference.summary import Summary
-from padic.models.base import Floats, Model, Sampler
-from padic.models.er import ER
-from padic.models.parg import PARG
+from padic.inference.size_test import FULL, SizeTest, recording_of, size_test
+from padic.inference.summary import SHORT_LIST
+from padic.models.base import Model
 
-MAX_N = 20_000
+REWIRING, HUB_REWIRING = "rewiring", "rewiring that favours hubs"
 MAX_SECONDS = 3600
-SIMULATIONS = {"largest sizes": 40_000, "all sizes": 20_000, "graph": 2_000}
-TRAINING_ROWS = {"largest sizes": 1_000_000, "all sizes": 500_000}  # For graphs, by their size.
 
 
-def check_cost(seen: Observation, force: bool, share: float = 1.0) -> None:
-    """Refuse at once what would take very long; `share` is the job's part of a whole `assess`."""
-    edges = seen.edges or 0
-    seconds = share * (0.025 * seen.n + edges * (0.004 + (2 * edges / seen.n) ** 2 * 3e-5))
-    if not force and (seen.n > MAX_N or seconds > MAX_SECONDS):
-        fewer = ", or leave out the edges with Observation(seen.n, seen.sizes)" * bool(edges)
+class ChanceTest(NamedTuple):
+    """One ordinary explanation by name, and the p-value for "it produced the data"."""
+
+    name: str
+    p_value: float
+
+    @property
+    def ruled_out(self) -> bool:
+        """Whether the explanation fails at the 5% level."""
+        return self.p_value <= LEVEL
+
+
+class Evidence(NamedTuple):
+    """The tests of one observation, none if it can show nothing; and a graph's rewirings."""
+
+    tests: tuple[ChanceTest, ...] = ()
+    rewired: Rewired | None = None
+
+    @property
+    def p_value(self) -> float:
+        """The largest p-value: chance is ruled out only if each kind of it is."""
+        return max((test.p_value for test in self.tests), default=1.0)
+
+
+def check_cost(seconds: float, force: bool) -> None:
+    """Refuse at once what would take over an hour."""
+    if not force and seconds > MAX_SECONDS:
         raise ValueError(
             f"this would take roughly {math.ceil(seconds / 60):,} minutes of one core, and the "
-            f"limits are n = {MAX_N:,} and an hour. To run it, pass force=True, with workers= or "
-            f"executor= to spread the work{fewer}"
+            "limit is an hour. To run it, pass force=True, with workers= or executor= to spread "
+            "the work"
         )
 
 
 class HierarchyTest:
-    """Could ER, at any density, have given data that look as hierarchical as these?
+    """Could chance have given data that look as much like groups as these?
 
-    The statistic is one classifier, trained on ER against all hierarchies of the grid, so looking
-    at many costs no further correction. For sizes, the p-value is the worst over a fine grid of
-    densities from empty to connected. For a graph it is conditional on the number of edges. Each
-    density gets `simulations` draws, by default 40,000, 20,000 or 2,000 as the evidence grows.
-    They are kept, and serve every observation of the same n and kind as `like`. Of a list of sizes
-    that stops short of n, the 8 largest count.
+    A graph with cycles is ranked among random rewirings with the same degrees, by its short
+    cycles and its second to fifth largest clusters. If it has hubs, it is also ranked among
+    rewirings that join them as often as Chung & Lu's (2002) model does. Sizes, and forests with
+    at most a few stray links, are held against equal mixing, unequal mixing, fully traced chains,
+    and chains with cases missed or still growing. The p-value is the largest over these, each at
+    its most favourable parameters.
 
-    A built test's own false-alarm rate carries the error of those draws: 0.005 for 2,000.
+    Parameters
+    ----------
+    like : Observation, graph or list of sizes
+        The test serves every observation with this n and this kind of evidence.
+    null : model class or list of them, optional
+        Test against `padic.ER`, `padic.Overdispersed` or `padic.Chains` alone. `padic.ER` asks the
+        question of Hua & Hovestadt (2021); only for it do a graph's edges count.
+    simulations : int, optional
+        The draws behind a p-value: by default up to 20,000 for sizes and 1,999 for a graph, and
+        fewer for large data. A close call gets five times as many.
+    force : bool
+        Run even if that is estimated to take over an hour.
+    seed, workers, executor
+        The result depends on the seed, and never on where it is computed.
 
-    A small p-value rejects ER. It does not show a hierarchy: `assess` asks what else would do.
-
+    Examples
+    --------
     >>> tianjin = Observation(136, [44, 17, 11])
-    >>> HierarchyTest(like=tianjin, seed=1).p_value(tianjin) > 0.05
+    >>> HierarchyTest(like=tianjin, null=padic.ER, seed=1).p_value(tianjin) > 0.05
     True
     """
 
     def __init__(
         self,
-        like: Observation | Iterable[int],
+        like: Any,
         *,
+        null: type[Model] | Sequence[type[Model]] | None = None,
         simulations: int | None = None,
         force: bool = False,
         seed: int | None = None,
         workers: int | None = None,
         executor: Executor | None = None,
     ) -> None:
-        like = observed(like)
+        self._like = like = observed(like)
         self.n, self.evidence, self.seed = like.n, like.evidence, settled(seed)
-        default = SIMULATIONS[like.evidence]
-        self.simulations = whole(
-            "simulations", default if simulations is None else simulations, 19, 10**6
-        )
-        self._summary, self._pool, self._force = Summary.of(like), Pool(workers, executor), force
-        self._classifiers: dict[int, Classifier] = {}
-        self._nulls: dict[int, Floats] = {}
-        check_cost(like, force, share=0.3)
-        if like.edges is None:
-            self._null(0)
+        self._given = None if simulations is None else whole("simulations", simulations, 19, 10**6)
+        self.simulations = self._simulations(like)
+        self._null, self._families = null, families(null)
+        self._pool, self._force = Pool(workers, executor), force
+        self._check_cost(like)
 
-    def p_value(self, seen: Observation | Iterable[int]) -> float:
-        """Return the p-value, which is at least 1 / (simulations + 1)."""
+    def p_value(self, seen: Any) -> float:
+        """Return the p-value of an observation, a graph or a list of sizes."""
+        return self.run(seen).p_value
+
+    def run(self, seen: Any) -> Evidence:
+        """Return the test against each ordinary explanation."""
         seen = observed(seen)
-        few = self.evidence == "largest sizes"
+        few = self.evidence == "largest sizes" and len(self._like.sizes) <= SHORT_LIST
         # Fewer than k components are their own k largest.
-        whole_list = seen.evidence == "all sizes" and len(seen.sizes) <= self._summary.k
-        same = seen.evidence == self.evidence and Summary.of(seen).k == self._summary.k
-        if seen.n != self.n or not (same or (few and whole_list)):
+        fewer = few and seen.evidence == "all sizes" and len(seen.sizes) <= len(self._like.sizes)
+        if _describe(seen) != _describe(self._like) and not (fewer and seen.n == self.n):
             raise ValueError(
-                f"this test is for {_describe(self.evidence, self._summary)}, and the observation "
-                f"has {_describe(seen.evidence, Summary.of(seen))}; "
-                "build another with HierarchyTest(like=seen)"
+                f"this test is for {_describe(self._like)}, and the observation has "
+                f"{_describe(seen)}; build another with HierarchyTest(like=seen)"
             )
-        if not seen.informative:
-            return 1.0
-        check_cost(seen, self._force, share=0.3)
-        return float(self._p_values(self._summary.row(seen)[None])[0])
+        self._check_cost(seen)
+        if self._rewires(seen):
+            return self._rewire(seen, self._simulations(seen), derive(self.seed, 1), self._pool)
+        seen = seen if few else seen.completed()
+        if seen.sizes[0] in (1, seen.n):
+            return Evidence()
+        test = self.size_test(recording_of(self._like if few else seen))
+        [found] = test.p_values(test.recording.summary.row(seen)[None], self._pool).tolist()
+        return Evidence(tuple(map(ChanceTest, [family.name for family in self._families], found)))
 
     def power(
         self,
@@ -110,100 +144,88 @@ class HierarchyTest:
         level: float = 0.05,
         seed: int | None = None,
     ) -> Estimate:
-        """Return the share of a model's draws that the test rejects; for ER, its false alarms.
+        """Return the share of a model's draws that the test rejects; for chance, its false alarms.
 
+        The draws have their single cases counted, and a close call gets no further simulations.
         The error is that of these draws, for this test as built. `seed` defaults to the test's.
         """
         if not isinstance(model, Model) or model.n != self.n:
             raise ValueError(f"need a model with this test's n = {self.n:,}, got {model!r}")
         realizations, level = whole("realizations", realizations, 2), real("level", level, 0, 1)
-        summary, key = self._summary, derive(self.seed if seed is None else settled(seed), 3)
-        if summary.edges is None:
-            sampler = model.sampler(np.array([model.density], float), summary.k, summary.bins)
-        else:
-            sampler = model.graph_sampler(None, summary.k, summary.bins)
-        rows = sampler.samples(key, realizations, self._pool)[0]
-        share = float(np.mean(self._p_values(rows) <= level))
-        steadied = (share * realizations + 1) / (realizations + 2)  # So the error is never 0.
-        return Estimate(share, math.sqrt(steadied * (1 - steadied) / realizations))
+        key = derive(self.seed if seed is None else settled(seed), 3)
+        recording = Recording(recording_of(self._like).summary, singles_counted=True)
+        rows = recording.sampler(model).samples(key, realizations, self._pool)[0]
+        found = np.full(realizations, np.nan)
+        if self.evidence == "graph":
+            task = functools.partial(rewired_p_values, self._null, self._given, model, key)
+            parts = chunks(realizations, 1e-4 * self.n, 8)
+            task(range(1))  # Compile on this thread.
+            found = np.concatenate(list(self._pool.map(task, parts, "Rewiring")))
+        found[np.isnan(found) & np.isin(recording.summary.largest(rows)[:, 0], (1, self.n))] = 1
+        if (rest := np.isnan(found)).any():
+            found[rest] = self.size_test(recording).p_values(rows[rest], self._pool, FULL).max(1)
+        return Estimate.share(int(np.sum(found <= level)), realizations)
 
-    def _p_values(self, rows: NDArray[Any]) -> Floats:
-        graphs = self._summary.edges is not None
-        edges = rows[:, -4].astype(int) if graphs else np.zeros(len(rows), int)
-        above = np.zeros(len(rows))
-        for count in np.unique(edges).tolist():
-            root, these = math.isqrt(count), edges == count
-            nulls = self._null(root)[[count - root * root]] if graphs else self._null(0)
-            # A tie counts against the data, and rounding must not break one.
-            scores = self._classifier(root)(rows[these]) - 1e-9
-            above[these] = self.simulations - np.min(
-                [n.searchsorted(scores) for n in nulls], axis=0
-            )
-        return (1 + above) / (1 + self.simulations)
+    def size_test(self, recording: Recording) -> SizeTest:
+        """Return the test for sizes that were recorded in this way."""
+        return size_test(
+            recording, self._families, self._given or _for_sizes(recording.work), self.seed
+        )
 
-    def _null(self, root: int) -> Floats:
-        """ER's sorted scores at each density, or at each edge count with this whole root."""
-        if root not in self._nulls:
-            sampler = self._sampler(ER(self.n, 0), self._degrees(), range(root**2, (root + 1) ** 2))
-            key, classifier = derive(self.seed, 2, root), self._classifier(root)
-            with threadpool_limits(1):
-                scores = list(sampler.blocks(key, self.simulations, self._pool, classifier))
-            self._nulls[root] = np.sort(np.hstack(scores), axis=1)
-        return self._nulls[root]
+    def _rewires(self, seen: Observation) -> bool:
+        """Rewiring closes cycles and breaks trees apart, so it is no null for transmission."""
+        if self._null is None:
+            return seen.has_loops
+        return self._families == (EQUAL_MIXING,) and bool(seen.edges)
 
-    def _degrees(self) -> Floats:
-        """Mean degrees from empty to connected, closest where a giant component forms.
+    def _rewire(self, seen: Observation, draws: int, key: int, pool: Pool | None) -> Evidence:
+        nulls = {EQUAL_MIXING.name: Keep.EDGE_COUNT} if seen.informative else {}
+        if self._null is None:
+            nulls = {REWIRING: Keep.DEGREES} if allows_swap(seen.ends) else {}
+            if nulls and has_hubs(seen.ends):
+                nulls[HUB_REWIRING] = Keep.DEGREES_AND_HUBS
+        found = [rewiring_test(seen.ends, keep, draws, key, pool) for keep in nulls.values()]
+        tests = (ChanceTest(name, each.p_value) for name, each in zip(nulls, found, strict=True))
+        return Evidence(tuple(tests), max(found, key=lambda each: each.p_value, default=None))
 
-        Up to 3, a step adds about one standard deviation of edges. Past 2,000 vertices the steps
-        stop shrinking; they are still far narrower than the critical window, n^(-1/3).
-        """
-        steps = min(120, int(2.5 * self.n**0.5) + 10)
-        dense = np.geomspace(3, math.log(self.n) + 8, 16)
-        return np.union1d(np.linspace(0, 3**0.5, steps)[:-1] ** 2, dense)
+    def _simulations(self, seen: Observation) -> int:
+        if self._given or not seen.edges:
+            return self._given or _for_sizes(seen.n)
+        return 1999 if seen.edges < 2000 else 100 * math.ceil(min(10, 2e5 / seen.edges)) - 1
 
-    def _sampler(self, model: Model, degrees: Floats, edges: Iterable[int]) -> Sampler:
-        summary = self._summary
-        if summary.edges is None:
-            return model.sampler(np.unique(model.densities_at(degrees)), summary.k, summary.bins)
-        possible = [count for count in edges if count <= math.comb(self.n, 2)]
-        return model.graph_sampler(possible, summary.k, summary.bins)
-
-    def _classifier(self, root: int) -> Classifier:
-        """The statistic. Graphs get one for each doubling of the mean degree, and one below 1/2."""
-        lowest = max(2, math.ceil(self.n**0.5 / 2))
-        octave = int(2 * math.log2(root / lowest)) if root >= lowest else -1
-        if octave not in self._classifiers:
-            top = math.ceil(lowest * 2 ** ((octave + 1) / 2)) ** 2
-            bottom = math.ceil(lowest * 2 ** (octave / 2)) ** 2 if octave >= 0 else 0
-            edges = np.unique(np.linspace(bottom, min(top, math.comb(self.n, 2)), 8).astype(int))
-            key = derive(self.seed, 1, octave + 1)
-            shapes = PARG.candidates(self.n)[self.n > 2 :]  # The first is ER.
-            null = self._sampler(ER(self.n, 0), self._degrees(), edges)
-            rows = TRAINING_ROWS.get(self.evidence) or int(np.clip(2e7 / top, 8000, 60_000))
-            draws = max(2, rows // null.steps)
-            null_rows = null.samples(key, draws, self._pool)
-            # The mean degrees at which several big clusters arise, in five interleaved grids so
-            # that the classifier cannot learn one by heart.
-            low, high = (1.0, 3.5) if self.evidence == "largest sizes" else (0.7, 3.0)
-            degrees = np.linspace(low, high, 40)
-            samplers = [self._sampler(s, degrees[i % 5 :: 5], edges) for i, s in enumerate(shapes)]
-            draw = functools.partial(_training_rows, key, rows / len(shapes))
-            other = np.vstack(list(self._pool.map(draw, list(enumerate(samplers)), "Learning")))
-            with threadpool_limits(1):
-                self._classifiers[octave] = Classifier.learn(self._summary, null_rows, other, key)
-        return self._classifiers[octave]
+    def _check_cost(self, seen: Observation) -> None:
+        if self._rewires(seen):
+            check_cost(4e-7 * len(seen.ends) / 2 * self._simulations(seen), self._force)
+        elif seen.sizes[0] not in (1, seen.n):
+            check_cost(seen.n * (1e-4 + 5e-7 * (self._given or 0)), self._force)
 
     def __repr__(self) -> str:
-        kind = _describe(self.evidence, self._summary)
-        return f"HierarchyTest for {kind}, {self.simulations:,} simulations a density"
+        against = ", ".join(family.name for family in self._families)
+        against = REWIRING if self._null is None and self._like.has_loops else against
+        return f"HierarchyTest for {_describe(self._like)}, against {against}"
 
 
-def _describe(evidence: str, summary: Summary) -> str:
-    article = {"largest sizes": f"the {summary.k} ", "graph": "a "}.get(evidence, "")
-    return f"{article}{evidence} with n = {summary.n:,}"
+def _for_sizes(n: int) -> int:
+    return int(np.clip(6e6 / n, 199, 20_000))
 
 
-def _training_rows(key: int, wanted: float, numbered: tuple[int, Sampler]) -> NDArray[Any]:
-    number, sampler = numbered
-    rows = sampler.samples(derive(key, number), math.ceil(wanted / sampler.steps))
-    return rows.reshape(-1, sampler.width)
+def _describe(seen: Observation) -> str:
+    kind = {"graph": "a graph", "all sizes": "all sizes"}.get(seen.evidence)
+    count = len(seen.sizes) if len(seen.sizes) <= SHORT_LIST else f"{SHORT_LIST + 1} or more"
+    return f"{kind or f'the {count} largest sizes'} with n = {seen.n:,}"
+
+
+def rewired_p_values(
+    null: Any, simulations: int | None, model: Model, key: int, rows: range
+) -> list[float]:
+    """Return the p-value of each of these draws, or NaN where its sizes must decide."""
+    found = []
+    for row in rows:
+        seen = Observation.from_graph(model.adjacency(key, row))
+        test = HierarchyTest(seen, null=null, simulations=simulations, force=True, seed=0)
+        draws = simulations or min(199, test.simulations)
+        rewires = test._rewires(seen)
+        found.append(
+            test._rewire(seen, draws, derive(key, row), None).p_value if rewires else np.nan
+        )
+    return found

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from padic.checks import one_of, positive, whole
+from padic.engine.census import column
 from padic.inference.observation import Observation
 from padic.inference.summary import LEADING, Summary, fibonacci_bins
 from padic.models.base import Floats
@@ -17,24 +18,6 @@ from padic.models.base import Floats
 METRICS = ("S", "T", "binned", "distance")
 KERNELS = ("gaussian", "poisson")
 NEAR = 1 / 16  # A size is near from this similarity up: within 20% for the default Gaussian.
-
-
-class Estimate(NamedTuple):
-    """A value and its standard error, which is 0 if it is exact.
-
-    >>> Estimate(0.008412, 0.00014)
-    0.00841 ± 0.00014
-    """
-
-    value: float
-    stderr: float
-
-    def __repr__(self) -> str:
-        if not 0 < self.stderr < math.inf:
-            return f"{self.value:.6g}" + " ± unknown" * bool(self.stderr)
-        places = max(0, 1 - math.floor(math.log10(self.stderr)))
-        form = f",.{places}f" if places <= 8 else ".2g"
-        return f"{self.value:{form}} ± {self.stderr:{form}}"
 
 
 def likeness(sizes: NDArray[Any], seen: int, kernel: str, width: float) -> Floats:
@@ -106,7 +89,7 @@ class Metric:
         """Reduce draws to their count, sum of scores, sum of squares, and how many came near."""
         near: Any = True
         if self.name == "binned":  # Hua & Hovestadt 2021, eq. 4.
-            gaps = np.diff(self.summary.bins) * (rows[..., 1:] - self.target[1:])
+            gaps = np.diff(self.summary.bins) * self.summary.binned(rows - self.target)
             scores = (gaps * gaps).sum(axis=-1)
         elif self.name == "distance":
             # The energy score: distance to the data, less half that between two draws. Without
@@ -116,7 +99,7 @@ class Metric:
             a, b, between = (np.sqrt((x * x).sum(axis=-1)) for x in (one, other, one - other))
             scores = (a + b - between) / 2
             if self.summary.edges is not None:  # A model may be unable to make that many edges.
-                near = rows[:, 1::2, -4] == self.summary.edges
+                near = rows[:, 1::2, column("edges")] == self.summary.edges
         else:
             each = np.array([self.likeness(i, rows[..., i]) for i in range(self.summary.k)])
             scores = each.mean(axis=0) if self.name == "S" else each.prod(axis=0)

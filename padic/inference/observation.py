@@ -1,35 +1,50 @@
-"""What was seen of a network: its largest few components, all of them, or the graph itself."""
+"""What was seen of a network, and how: its largest few components, all of them, or the graph."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Set
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-from padic.checks import whole
-from padic.engine.census import census
+from padic.checks import one_of, whole
+from padic.engine.census import Counts, Ends, by_degree, census
 from padic.engine.pool import Pool
 
-
-class Counts(NamedTuple):
-    """What a graph's edges add to its component sizes."""
-
-    edges: int
-    squared_degrees: int
-    triangles: int
-    four_cycles: int
+EdgeKind = Literal["contacts", "infections", "groups"]
+NOTES = {
+    "infections": "The links say who infected whom. Such links form trees whatever the groups, "
+    "so the cluster sizes carry the evidence.",
+    "groups": "The links join all who share a group. They form cliques by construction, so the "
+    "cluster sizes carry the evidence.",
+}
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Observation:
     """The sizes of the largest components among n vertices, or of all if they sum to n.
 
-    The sizes may come in any order. `note` says why a graph's edges were set aside, if they were.
+    Parameters
+    ----------
+    n : int
+        The number of vertices, single ones included.
+    sizes : iterable of int
+        The sizes, in any order. No cluster that is left out is larger than one that is listed.
 
+    Attributes
+    ----------
+    edge_kind : {"contacts", "infections", "groups"} or None
+        What the edges stand for, if the observation comes from a graph.
+    labels : sequence
+        A graph's vertices.
+    offspring : tuple of int or None
+        How many others each case infected, if the graph says who infected whom.
+
+    Examples
+    --------
     >>> Observation(136, [17, 44, 11])
     Observation(n=136, sizes=(44, 17, 11))
     >>> Observation(4, [3, 1]).evidence
@@ -38,11 +53,13 @@ class Observation:
 
     n: int
     sizes: tuple[int, ...]
-    note: str = field(compare=False)
-    _ends: bytes | None  # The graph's edges, as pairs of 32-bit numbers.
+    edge_kind: EdgeKind | None = field(default=None, compare=False)
+    labels: Sequence[Any] = field(default=(), compare=False)
+    offspring: tuple[int, ...] | None = field(default=None, compare=False)
+    _ends: bytes | None = None  # The graph's edges, as pairs of 32-bit numbers.
 
     def __init__(self, n: int, sizes: Iterable[int]) -> None:
-        n, given = whole("n", n, 1), _listed(sizes)
+        n, given = whole("n", n, 1), listed(sizes)
         if sum(given) > n:
             raise ValueError(
                 f"the sizes sum to {sum(given):,}, more than n = {n:,}; n counts every vertex"
@@ -51,16 +68,24 @@ class Observation:
             raise ValueError(
                 "need one or more sizes, each at least 1; 0 may only pad a list that sums to n"
             )
-        ordered = tuple(sorted(filter(None, given), reverse=True))
-        vars(self).update(n=n, sizes=ordered, note="", _ends=None)
+        vars(self).update(n=n, sizes=tuple(sorted(filter(None, given), reverse=True)))
 
     @classmethod
     def from_graph(cls, graph: Any, *, sizes_only: bool | None = None) -> Observation:
         """Observe a networkx graph or a scipy sparse adjacency matrix.
 
-        A line list is a forest, and a membership table a set of cliques, by construction. For
-        those `read_network` marks the graph, and only its sizes count unless `sizes_only=False`.
+        Parameters
+        ----------
+        graph : networkx.Graph or scipy sparse matrix
+            Its edges are contacts, unless it is a forest, or `graph.graph["edge_kind"]` says
+            "infections" or "groups", as `read_network` does for a line list or a membership table.
+            An edge's attribute "infector" names the end that infected the other. A directed
+            graph must be a forest whose edges run from infector to case.
+        sizes_only : bool, optional
+            Whether to set the edges aside. By default they are if "edge_kind" says so.
 
+        Examples
+        --------
         >>> import networkx as nx
         >>> Observation.from_graph(nx.complete_graph(4)).counts
         Counts(edges=6, squared_degrees=36, triangles=4, four_cycles=3)
@@ -70,16 +95,20 @@ class Observation:
 
         from padic.adjacency import adjacency
 
+        graph = _undirected(graph)
         labels, indptr, indices = adjacency(graph)
         n, columns = len(labels), indices.astype(np.int32)
         matrix = csr_array((np.ones(len(columns)), columns, indptr.astype(np.int64)), (n, n))
         self = cls(n, np.bincount(connected_components(matrix, directed=False)[1]).tolist())
-        reason = getattr(graph, "graph", {}).get("sizes_only", "")
-        if sizes_only or (sizes_only is None and reason):
-            vars(self).update(note=str(reason))
-        else:
+        stated = getattr(graph, "graph", {}).get("edge_kind", "contacts")
+        kind = one_of("the graph's edge_kind", stated, ("contacts", *NOTES))
+        if not (kind != "contacts" if sizes_only is None else sizes_only):
             rows = np.repeat(np.arange(n, dtype=np.int32), np.diff(indptr))
             vars(self).update(_ends=np.column_stack([rows, columns])[rows < columns].tobytes())
+        if len(columns) == 2 * (n - len(self.sizes)) and kind != "groups":
+            vars(self).update(offspring=_offspring(graph) if kind == "infections" else None)
+            kind = "infections"
+        vars(self).update(edge_kind=kind, labels=labels)
         return self
 
     @property
@@ -90,20 +119,43 @@ class Observation:
         return "all sizes" if sum(self.sizes) == self.n else "largest sizes"
 
     @property
+    def singles_counted(self) -> bool:
+        """Whether n takes in single cases. A whole list without one may have left them out."""
+        return self.sizes[-1] == 1 or self.evidence == "largest sizes"
+
+    @property
+    def note(self) -> str:
+        """Why a graph's edges were set aside, if they were."""
+        return NOTES.get(self.edge_kind or "", "") if self._ends is None else ""
+
+    @property
     def edges(self) -> int | None:
         """The number of edges, if the graph was seen."""
         return None if self._ends is None else len(self._ends) // 8
 
+    @property
+    def ends(self) -> Ends:
+        """The edges that were seen, as positions in `labels`, two cells each."""
+        return np.frombuffer(self._ends or b"", np.uint32)
+
+    @property
+    def has_loops(self) -> bool:
+        """Whether a graph was seen with more cycles than a few stray links give a forest.
+
+        Up to 2% of the edges, and at most 10, may be stray, as where a case has two infectors.
+        """
+        edges = self.edges or 0
+        return self.evidence == "graph" and edges - self.n + len(self.sizes) > min(10, edges / 50)
+
     @cached_property
     def counts(self) -> Counts | None:
         """The graph's edges, squared degrees, triangles and 4-cycles, if it was seen."""
-        if self._ends is None:
+        if self.edges is None:
             return None
-        ends: NDArray[np.uint32] = np.frombuffer(self._ends, np.uint32).copy()
-        edges = np.array([self.edges], np.int64)
-        count = partial(census, self.n, ends, edges=edges, k=1, bins=(1,))
-        count(edges[:0])  # Compile here; then count on a thread, as a dense graph takes long.
-        [found] = Pool(1).map(count, [edges], "Counting cycles")
+        count = partial(census, self.n, by_degree(self.ends), edges=self.edges, k=1, bins=(1,))
+        logged = np.array([self.edges], np.int64)
+        count(logged[:0])  # Compile here; then count on a thread, as a dense graph takes long.
+        [found] = Pool(1).map(count, [logged], "Counting cycles")
         return Counts(*map(int, found[0, 0, 1:]))
 
     @property
@@ -120,6 +172,17 @@ class Observation:
         """
         return Observation(self.n, self.sizes[: whole("k", k, 1)])
 
+    def completed(self) -> Observation:
+        """Return all sizes, where those that are left out can only be single cases.
+
+        >>> Observation(7, [4, 1]).completed()
+        Observation(n=7, sizes=(4, 1, 1, 1))
+        """
+        rest = self.n - sum(self.sizes)
+        if rest and 1 in (rest, self.sizes[-1]):
+            return Observation(self.n, self.sizes + (1,) * rest)
+        return self
+
     def __repr__(self) -> str:
         sizes = str(self.sizes)
         if len(self.sizes) > 8:
@@ -128,20 +191,51 @@ class Observation:
         return f"Observation(n={self.n}, sizes={sizes}{edges})" + f"\n{self.note}" * bool(self.note)
 
 
-def observed(seen: Observation | Iterable[int]) -> Observation:
-    """Accept an observation, or a plain list of all cluster sizes."""
+def observed(seen: Any) -> Observation:
+    """Accept an observation, a graph, or a plain list of all cluster sizes."""
     if isinstance(seen, Observation):
         return seen
-    if hasattr(seen, "adj") or hasattr(seen, "nnz"):
+    if hasattr(type(seen), "adjacency") or hasattr(type(seen), "nnz"):
         return Observation.from_graph(seen)
-    sizes = _listed(seen)
+    sizes = listed(seen)
     return Observation(max(1, sum(sizes)), sizes)
 
 
-def _listed(sizes: Iterable[int]) -> list[int]:
-    if isinstance(sizes, str | Mapping | Set) or not isinstance(sizes, Iterable):
+def listed(sizes: Iterable[int]) -> list[int]:
+    """Return cluster sizes as a list, or say why they are none."""
+    if getattr(sizes, "ndim", 1) > 1:
+        raise TypeError(
+            f"a {type(sizes).__name__} with rows and columns is no list of sizes; pass its one "
+            "column of sizes, or make a graph with networkx.from_pandas_edgelist for a table of "
+            "links or scipy.sparse.csr_array for an adjacency matrix"
+        )
+    if isinstance(sizes, str | bytes | Mapping | Set) or not isinstance(sizes, Iterable):
         raise TypeError(
             "need a list with one size for each cluster, such as [44, 2, 2, 1]; "
             f"got {type(sizes).__name__}"
         )
     return [whole("a size", size) for size in sizes]
+
+
+def _undirected(graph: Any) -> Any:
+    """Turn a directed forest into the graph of its line list, and leave all else as it is."""
+    if not hasattr(graph, "in_degree") or not len(graph):
+        return graph
+    import networkx as nx
+
+    if not nx.is_branching(graph):
+        return graph
+    cases = nx.Graph(edge_kind="infections")
+    cases.add_nodes_from(graph)
+    cases.add_edges_from((u, v, {"infector": u}) for u, v in graph.edges())
+    return cases
+
+
+def _offspring(forest: Any) -> tuple[int, ...] | None:
+    """How many each case infected, if each edge names its infector and no case has two."""
+    edges = [(u, v, infector) for u, v, infector in forest.edges(data="infector") if u != v]
+    infected = {v if infector == u else u for u, v, infector in edges if infector in (u, v)}
+    if len(infected) < len(edges):
+        return None
+    counts = Counter(infector for *_, infector in edges)
+    return tuple(counts[case] for case in forest)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from padic.engine.random import derive
+from padic.inference.monte_carlo import LEVEL
 from padic.inference.search import Entry, Search
 from padic.models.base import Floats, Model
 
-LEVEL = 0.05
 SCREEN = 0.01  # The part of the level that the first stage spends, on 99 draws.
 
 

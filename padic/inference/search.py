@@ -61,7 +61,7 @@ def bracket(model: Model, summary: Summary, target: Floats, top: float, key: int
     for look in range(12):
         grid = spaced(model, low, high, 24)
         rows = summary.sampler(model, grid).samples(derive(key, look), 32)
-        rising = np.stack([rows[..., 0], -summary.components(rows)], axis=-1)
+        rising = np.stack([summary.largest(rows)[..., 0], -summary.components(rows)], axis=-1)
         wanted = np.array([target[0], -summary.components(target)])
         least, most = rising.min(axis=1), rising.max(axis=1)
         slack = (most - least) / 2  # With it, about four standard deviations from the mean.
@@ -136,6 +136,11 @@ class Search:
             return entry._replace(merit=-np.inf)
         return self.narrowed(entry.model, curve, 0.15, 12)
 
+    def ranked(self, entries: Sequence[Entry], stage: int, least: int, pool: Pool) -> list[Entry]:
+        """Score the entries on at least so many fresh draws, and return them best first."""
+        heat = functools.partial(self.heat, stage, 0.6 / len(entries), least)
+        return sorted(pool.map(heat, entries, "Searching"), key=lambda entry: -entry.merit)
+
     def race(self, entries: Sequence[Entry], fixed: Sequence[str], pool: Pool) -> Model:
         """Return the best shape. Each round keeps a quarter, and gives those fresh draws.
 
@@ -150,7 +155,6 @@ class Search:
                 if not others:
                     return best
                 entries = list(pool.map(self.entry, [best, *others], "Refining"))
-            heat = functools.partial(self.heat, stage, 0.6 / len(entries), least)
-            ranked = sorted(pool.map(heat, entries, "Searching"), key=lambda entry: -entry.merit)
+            ranked = self.ranked(entries, stage, least, pool)
             least = round(least * (1 + 2 * self.effort * (len(entries) > 7)))
             entries, stage = ranked[: max(1, len(ranked) // 4)], stage + 1

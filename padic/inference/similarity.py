@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.checks import one_of, whole
-from padic.inference.metrics import Estimate, Metric, likeness, mean_and_error
+from padic.inference.metrics import Metric, likeness, mean_and_error
+from padic.inference.monte_carlo import Estimate
 from padic.inference.observation import Observation, observed
 from padic.models.base import Floats, Model
 

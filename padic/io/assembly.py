@@ -21,6 +21,7 @@ def assemble(links: Links, nodes: int | dict[str, Any] | None, request: Request)
     graph = _graph(links)
     for name, values in links.attributes.items():
         nx.set_node_attributes(graph, values, name)
+    _name_infectors(graph, links)
     if isinstance(nodes, int):
         if nodes < len(graph):
             raise ValueError(f"nodes={nodes} is the total, but the file names {len(graph):,}.")
@@ -39,6 +40,15 @@ def assemble(links: Links, nodes: int | dict[str, Any] | None, request: Request)
     if not graph:
         raise ValueError("The file names no vertex. Export it again.")
     return graph
+
+
+def _name_infectors(graph: nx.Graph, links: Links) -> None:
+    """Two cases that name each other leave their edge without an infector."""
+    pairs = set(map(tuple, [] if links.infections is None else links.infections.tolist()))
+    for first, second in pairs:
+        infector, case = links.labels[first], links.labels[second]
+        if (second, first) not in pairs and graph.has_edge(infector, case):
+            graph[infector][case]["infector"] = infector
 
 
 def listed(nodes: Any) -> dict[str, Any]:

@@ -40,7 +40,9 @@ def from_markup(kind: str, text: str, request: Request) -> Links:
     edges = list(graph.edges(data=True))
     pairs = as_pairs([(place[u], place[v]) for u, v, _ in edges])
     links = Links(f"{kind} file", labels, pairs, attributes=attributes)
-    links.sizes_only = str(graph.graph.get("sizes_only", ""))
+    links.edge_kind = _edge_kind(graph.graph)
+    ways = [(way, data.get("infector")) for u, v, data in edges for way in ((u, v), (v, u))]
+    links.infections = as_pairs([(place[u], place[v]) for (u, v), by in ways if by == u])
     fields = sorted({name for _, _, data in edges for name in data})
     wanted = words.WEIGHTS if request.weight is None else [words.key(str(request.weight))]
     if (column := words.find(fields, wanted)) is not None:
@@ -57,6 +59,13 @@ def from_markup(kind: str, text: str, request: Request) -> Links:
             f"Name a numeric edge attribute with weight=. There are: {quoted(fields) or 'none'}."
         )
     return links
+
+
+def _edge_kind(attributes: dict[str, Any]) -> str:
+    """What `export` said that the edges stand for. Format 1 said it in a sentence."""
+    if sentence := str(attributes.get("sizes_only", "")):
+        return "infections" if sentence.startswith("A line list") else "groups"
+    return str(attributes.get("edge_kind", "contacts"))
 
 
 def _parse(kind: str, text: str) -> Any:

@@ -81,7 +81,8 @@ class Links:
     weights: Array | None = None
     attributes: dict[str, dict[str, Any]] = field(default_factory=dict)
     declared: int = 0
-    sizes_only: str = ""
+    edge_kind: str = "contacts"
+    infections: Array | None = None  # The pairs that are known to run from infector to case.
 
 
 def within_limit(what: str, count: int, limit: int) -> int:

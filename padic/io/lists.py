@@ -22,15 +22,6 @@ from padic.io.roles import find_roles
 from padic.io.table import Table
 from padic.io.weights import numbers
 
-FOREST = (
-    "A line list is a forest by construction, so its edges say nothing about a hierarchy: "
-    "only the cluster sizes are used."
-)
-CLIQUES = (
-    "A membership table is a set of cliques by construction, so its edges say nothing about a "
-    "hierarchy: only the cluster sizes are used."
-)
-
 
 def from_list(table: Table, request: Request, quotes_na: bool) -> Links:
     """Read a table by the roles of its columns."""
@@ -134,7 +125,8 @@ def _line_list(table: Table, infector: int, case: int, request: Request) -> Link
     weights = _weights(table, (case, infector), request) if weighted else None
     links = _links("line list", labels, codes, weights)
     links.attributes = _attributes(table, codes[:, 0], labels, (case, infector))
-    links.sizes_only = FOREST
+    links.edge_kind = "infections"
+    links.infections = links.pairs[:, ::-1]
     return links
 
 
@@ -198,7 +190,7 @@ def _membership(table: Table, member: int, group: int, request: Request) -> Link
     right = left + 1 + np.arange(total) - np.repeat(np.cumsum(later) - later, later)
     pairs = np.column_stack([rows[left, 1], rows[right, 1]])
     attributes = _attributes(table, members, labels, (member,))
-    return Links("membership table", labels, pairs, attributes=attributes, sizes_only=CLIQUES)
+    return Links("membership table", labels, pairs, attributes=attributes, edge_kind="groups")
 
 
 def _attributes(

@@ -10,6 +10,7 @@ from typing import Any
 import networkx as nx
 
 from padic import checks
+from padic.inference.observation import NOTES
 from padic.io import formats, words
 from padic.io.assembly import assemble, listed
 from padic.io.layout import UnclearHeader
@@ -44,7 +45,8 @@ def read_network(
     It takes edge lists (SNAP, KONECT, STRING and Gephi's too), line lists, membership tables and
     matrices, as text or .xlsx; and Matrix Market, GraphML, GEXF, GML, Pajek and SIF. Any may be
     gzipped. `graph.graph["report"]` says what was read, merged and left out. Where a file can be
-    read in two ways, a ValueError names the option that settles it.
+    read in two ways, a ValueError names the option that settles it. In a line list's graph,
+    each edge has the attribute "infector".
 
     source, target: the columns of an edge's ends, or of infector and case. A column is given by
         its name, in any letter case, or by its position from 0.
@@ -91,13 +93,11 @@ def read_network(
     del text
     graph = assemble(links, further, request)
     size = f"Vertices: {len(graph):,}. Edges: {len(links.pairs):,}."
-    remarks = [*request.notes, *request.doubts, links.sizes_only]
+    remarks = [*request.notes, *request.doubts, NOTES.get(links.edge_kind)]
     report = "\n".join([f"Read {name!r} ({links.kind}). {size}", *filter(None, remarks)])
-    graph.graph.update(name=name, kind=links.kind, report=report)
+    graph.graph.update(name=name, kind=links.kind, edge_kind=links.edge_kind, report=report)
     parameters |= {"file": name} if nodes is None else {"file": name, "nodes": len(graph)}
     graph.graph["parameters"] = json.dumps(parameters)  # As text, which networkx's writers accept.
-    if links.sizes_only:
-        graph.graph["sizes_only"] = links.sizes_only
     for doubt in request.doubts:
         warnings.warn(doubt, stacklevel=2)
     return graph

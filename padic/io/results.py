@@ -14,6 +14,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from padic.inference.assess import Assessment
 from padic.modular import Tree
 from padic.modular.decomposition import as_tree
 
@@ -24,7 +25,8 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def export(result: Any, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
     """Write a result in the format that the path's ending names, and return the path.
 
-    - `.csv`: the table of a fit, an assessment, a group fit or a tree; for a graph, its vertices.
+    - `.csv`: the table of a fit, a comparison or a tree; for an assessment, its tests; for a graph,
+      its vertices.
     - `.graphml`: a graph, or a tree's graph, with each vertex's `component` (0 is the largest) and
       `module` (the node just above it in the tree).
     - `.nwk`: a tree, or a graph's tree, in Newick form.
@@ -76,7 +78,7 @@ def to_bytes(result: Any, ending: str) -> bytes:
     if ending not in (".csv", ".graphml", *_NEWICK):
         raise ValueError(f"the name must end in .csv, .graphml or .nwk, not {ending!r}")
     if not isinstance(result, nx.Graph | Tree):
-        if not all(hasattr(result, name) for name in ("to_frame", "seed", "parameters")):
+        if not all(name in dir(result) for name in ("to_frame", "seed", "parameters")):
             kind = type(result).__name__
             raise TypeError(f"need a graph, a tree, a fit or an assessment, got {kind}")
         if ending != ".csv":
@@ -133,6 +135,10 @@ def _csv(result: Any, record: dict[str, str]) -> bytes:
     if isinstance(result, nx.Graph):
         rows = [{"vertex": v} | data for v, data in _annotated(result).items()]
         frame = pd.DataFrame(rows, dtype=object)
+    elif isinstance(result, Assessment):
+        tests = [(*test, test.ruled_out) for test in result.tests] or [("none", 1.0, False)]
+        frame = pd.DataFrame(tests, columns=["explanation", "its p-value", "ruled out"])
+        frame = frame.assign(outcome=result.outcome, finding=result.finding)
     else:
         frame = result.to_frame()
         frame = frame.reset_index() if any(frame.index.names) else frame

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from padic.checks import one_of, real, whole
 from padic.engine.compiling import kernel, step
+from padic.engine.edge_set import add, allocate, clear, contains, edge_key
 from padic.engine.forest import Forest, begin, due, find, finish, push
-from padic.engine.instructions import split
 from padic.engine.random import Word, draw, stream, two_of
 from padic.hierarchy import MAX_VERTICES
 from padic.models.base import Floats, Model, Stream, stored_edges
@@ -69,24 +69,13 @@ class Achlioptas(Model):
         return [cls(n, 0, rule, **fixed) for rule in rules]
 
     def _stream(self, densities: Floats) -> Stream:
-        slots = 3 * stored_edges(self, densities[-1]) + 8
-        return functools.partial(_run, densities.astype(np.int64), RULES.index(self.rule), slots)
+        stored_edges(self, densities[-1])
+        return functools.partial(_run, densities.astype(np.int64), RULES.index(self.rule))
 
 
-def _run(
-    ends: NDArray[np.int64], rule: int, slots: int, forest: Forest, key: np.uint64, first: int
-) -> None:
+def _run(ends: NDArray[np.int64], rule: int, forest: Forest, key: np.uint64, first: int) -> None:
     forest.ends[:] = ends
-    _grow(forest, key, first, rule, np.empty(slots, np.uint64))
-
-
-@step
-def _slot(present: NDArray[np.uint64], name: Word) -> int:
-    """Where an edge is in the hash table, or else the empty slot where it would go."""
-    slot = int(np.int64(split(name * np.uint64(0x9E3779B97F4A7C15), np.uint64(len(present)))[0]))
-    while present[slot] != 0 and present[slot] != name:
-        slot = slot + 1 if slot + 1 < len(present) else 0
-    return slot
+    _grow(forest, key, first, rule, allocate(int(ends[-1])))
 
 
 @step
@@ -97,8 +86,8 @@ def _candidate(
     while True:
         state, word = draw(state)
         u, v = two_of(word, np.uint64(len(forest.size)))
-        name, a, b = min(u, v) << np.uint64(32) | max(u, v), find(forest, u), find(forest, v)
-        if name != other and (a != b or present[_slot(present, name)] == 0):
+        name, a, b = edge_key(u, v), find(forest, u), find(forest, v)
+        if name != other and (a != b or not contains(present, name)):
             return state, name, int(forest.size[a]), int(forest.size[b])
 
 
@@ -108,8 +97,7 @@ def _grow(forest: Forest, key: Word, first: int, rule: int, present: NDArray[np.
     for row in range(len(forest.logged)):
         state = stream(key, first + row)
         begin(forest, row)
-        for slot in range(len(present)):
-            present[slot] = 0
+        clear(present)
         absent = pairs
         while due(forest):
             state, name, a, b = _candidate(state, forest, present, np.uint64(0))
@@ -117,7 +105,7 @@ def _grow(forest: Forest, key: Word, first: int, rule: int, present: NDArray[np.
                 state, rival, c, d = _candidate(state, forest, present, name)
                 wins = a + b < c + d if rule == 0 else a * b < (c * d if rule == 1 else 2)
                 name = name if wins else rival
-            present[_slot(present, name)] = name
+            add(present, name)
             absent -= 1
             push(forest, np.uint32(name >> np.uint64(32)), np.uint32(name))
         finish(forest)

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.checks import whole
-from padic.engine.census import census
+from padic.engine.census import Counts, census, column
 from padic.engine.forest import Forest, plant
 from padic.engine.pool import Pool, chunks
 from padic.engine.random import derive, settled
@@ -39,6 +39,7 @@ class Model(ABC):
 
     DENSITY: ClassVar[str]
     COST: ClassVar[float] = 1.0  # Rough time per vertex or edge, as a multiple of ER's.
+    EXACT_DEGREE: ClassVar[bool] = True  # Whether `degree_at` holds in small graphs too.
     n: int
 
     @property
@@ -66,6 +67,19 @@ class Model(ABC):
     def neighbours(self, factor: float, fixed: Sequence[str]) -> list[Self]:
         """Return the shapes a `factor` away in each continuous parameter that is not fixed."""
         return []
+
+    def refinements(self) -> list[Self]:
+        """Return the shapes around this one that lie between the `candidates`."""
+        return self.neighbours(1.18, ())
+
+    def _throws_at(self, density: float) -> float:
+        """The mean degree with the stream's loops and repeats, which sets time and memory."""
+        return self.degree_at(density)
+
+    @property
+    def _max_ordered(self) -> float:
+        """The largest density up to which the stream's edges come in order of density."""
+        return self.max_density
 
     def __repr__(self) -> str:
         shown = (
@@ -115,17 +129,14 @@ class Model(ABC):
         """
         import networkx as nx
 
-        size = self.n * (1 + self.degree_at(self.density) / 2)
+        size = self.n * (1 + self._throws_at(self.density) / 2)
         if size > MAX_GRAPH:
             raise ValueError(
                 f"this graph would have about {size:,.0f} vertices and edges, and the limit is "
                 f"{MAX_GRAPH:,}; largest_components() needs no graph"
             )
         seed = settled(seed)
-        forest = self._logged(np.array([self.density], float), derive(seed), range(1))
-        u, v = forest.log[: 2 * forest.logged[0]].reshape(-1, 2).T
-        names = np.minimum(u, v).astype(np.int64) * self.n + np.maximum(u, v)
-        pairs = np.column_stack(np.divmod(np.unique(names[u != v]), self.n))
+        pairs = self._pairs(derive(seed), 0)
         vertices = self._vertices()
         ends = map(vertices.__getitem__, pairs.ravel().tolist())
         graph = nx.empty_graph(sorted(vertices))
@@ -133,6 +144,19 @@ class Model(ABC):
         parameters = {"model": type(self).__name__, **self.parameters}
         graph.graph.update(seed=seed, parameters=json.dumps(parameters))  # For an export.
         return graph
+
+    def adjacency(self, key: int, row: int) -> Any:
+        """Return the sparse matrix of one realization, as the samplers number them."""
+        from scipy.sparse import csr_array
+
+        u, v = self._pairs(key, row).T
+        return csr_array((np.ones(2 * len(u)), (np.r_[u, v], np.r_[v, u])), (self.n, self.n))
+
+    def _pairs(self, key: int, row: int) -> NDArray[np.int64]:
+        forest = self._logged(np.array([self.density], float), key, range(row, row + 1))
+        u, v = forest.log[: 2 * forest.logged[0]].reshape(-1, 2).T
+        names = np.minimum(u, v).astype(np.int64) * self.n + np.maximum(u, v)
+        return np.column_stack(np.divmod(np.unique(names[u != v]), self.n))
 
     def largest_components(
         self,
@@ -193,45 +217,46 @@ class Model(ABC):
 
     def sampler(self, densities: Floats, k: int, bins: tuple[int, ...] = (1,)) -> Sampler:
         """Return a sampler of the k largest sizes and the counts between `bins`, by density."""
-        draw = functools.partial(_sizes, self._stream(densities), self.n, len(densities), k, bins)
-        work = self.n * (1 + self.degree_at(densities[-1])) * 3e-9 * self.COST
+        draw = functools.partial(
+            sizes_of_stream, self._stream(densities), self.n, len(densities), k, bins
+        )
+        work = self.n * (1 + self._throws_at(densities[-1])) * 3e-9 * self.COST
         width = k + len(bins) - 1
         return Sampler(draw, work + len(densities) * (2e-8 + 5e-9 * width), len(densities), width)
 
-    def graph_sampler(self, edges: Sequence[int] | None, k: int, bins: tuple[int, ...]) -> Sampler:
-        """Return a sampler of each graph's `census` as it grows through these numbers of edges.
+    def graph_sampler(self, edges: int | None, k: int, bins: tuple[int, ...]) -> Sampler:
+        """Return a sampler of each graph's `census`, once it has grown to that many edges.
 
         Without `edges`, each graph is drawn at the model's own density.
         """
-        degree = self.degree_at(self.density) if edges is None else 2 * edges[-1] / self.n
-        work = self.n * ((1 + degree) * 1e-8 * (2 + self.COST) + degree**3 * 5e-10)
-        steps, width = 1 if edges is None else len(edges), k + len(bins) + 3
+        degree = self._throws_at(self.density) if edges is None else 2 * edges / self.n
+        work = self.n * ((1 + degree) * 1e-8 * (2 + self.COST) + degree**2 * 1e-9)
+        width = k + len(bins) - 1 + len(Counts._fields)
         draw = functools.partial(self._census, edges, k, bins)
-        return Sampler(draw, work + steps * 1e-8 * width, steps, width)
+        return Sampler(draw, work + 1e-8 * width, 1, width)
 
     def _census(
-        self, edges: Sequence[int] | None, k: int, bins: tuple[int, ...], key: int, rows: range
+        self, edges: int | None, k: int, bins: tuple[int, ...], key: int, rows: range
     ) -> Floats:
         if edges is None:
             forest = self._logged(np.array([self.density], float), key, rows)
-            return census(self.n, forest.log, forest.logged, np.array([2**62]), k, bins)
+            return census(self.n, forest.log, forest.logged, len(forest.log), k, bins)
         for margin in (1.1, 2.5, 8):  # A model that still falls short shows it in its edge count.
-            ample = margin * (edges[-1] + 5 * edges[-1] ** 0.5 + 5)
-            # Fine steps keep the stream in order of density; a clique would not be in order.
-            grid = self.densities_at(np.geomspace(edges[0] / 2 + 1, ample, 32) * 2 / self.n)
-            full = grid[-1] == self.max_density
-            if self.DENSITY == "p":
-                grid = np.minimum(grid, self.max_density * (1 - 1e-9))
-            forest = self._logged(np.unique(grid), key, rows)
-            found = census(self.n, forest.log, forest.logged, np.array(edges), k, bins)
-            reached = found[-1, :, -4]
-            if full or (reached == edges[-1]).all() or reached.max() < edges[-1] / 3:
+            ample = margin * (edges + 5 * edges**0.5 + 5)
+            # Fine steps keep the stream in order of density.
+            grid = self.densities_at(np.geomspace(edges / 2 + 1, ample, 32) * 2 / self.n)
+            forest = self._logged(np.unique(np.minimum(grid, self._max_ordered)), key, rows)
+            found = census(self.n, forest.log, forest.logged, edges, k, bins)
+            reached = found[0, :, column("edges")]
+            if grid[-1] == self.max_density or (reached == edges).all():
+                break
+            if reached.max() < edges / 3:
                 break
         return found
 
     def _logged(self, densities: Floats, key: int, rows: range) -> Forest:
         stream = self._stream(densities)
-        room = int(len(rows) * (0.6 * self.n * self.degree_at(densities[-1]) + 50)) + 1
+        room = int(len(rows) * (0.6 * self.n * self._throws_at(densities[-1]) + 50)) + 1
         while True:  # The same key gives the same stream, so a second pass has exactly the room.
             forest = plant(self.n, len(densities), len(rows), 1, room=room)
             stream(forest, np.uint64(key), rows.start)
@@ -240,9 +265,10 @@ class Model(ABC):
             room = needed
 
 
-def _sizes(
+def sizes_of_stream(
     stream: Stream, n: int, steps: int, k: int, bins: tuple[int, ...], key: int, rows: range
 ) -> NDArray[np.int32]:
+    """Return the largest and the binned sizes of these realizations of a stream."""
     forest = plant(n, steps, len(rows), k, bins)
     stream(forest, np.uint64(key), rows.start)
     return forest.out
@@ -289,7 +315,7 @@ def _reduced(draw: Callable[..., Any], reduce: Callable[..., Any], key: int, row
 
 def stored_edges(model: Model, density: float) -> int:
     """Return the expected number of edges, for a stream that keeps them all; refuse too many."""
-    edges = model.n * model.degree_at(density) / 2
+    edges = model.n * model._throws_at(density) / 2
     if edges > MAX_STORED_EDGES:
         raise ValueError(
             f"{model.DENSITY} = {density:g} gives about {edges:,.0f} edges, and the limit for "

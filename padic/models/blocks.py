@@ -61,6 +61,10 @@ class BlockModel(Model):
     def _densities_at(self, degrees: Floats) -> Floats:
         return degrees / max(1, self.n - 1)
 
+    @property
+    def _max_ordered(self) -> float:
+        return self.max_density * (1 - 1e-9)  # Cliques are added last, vertex by vertex.
+
     def degree_distribution(self) -> Floats:
         """Return the exact chance that a uniformly chosen vertex has degree 0, 1, ..., n - 1.
 

@@ -34,6 +34,7 @@ class Hyperbolic(Model):
     """
 
     DENSITY = "D"
+    EXACT_DEGREE = False
     COST = 14.0
     n: int
     C: float

@@ -1,8 +1,9 @@
-"""A graph with superspreaders and no groups."""
+"""A graph with hubs and no groups."""
 
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -13,18 +14,19 @@ from numpy.typing import NDArray
 from padic.checks import real, whole
 from padic.engine.compiling import kernel
 from padic.engine.forest import Forest, absorb_all, begin, finish
-from padic.engine.random import Word, gamma, poisson, stream, uniform
+from padic.engine.random import Word, gamma, poisson, stream, urn_draw
 from padic.hierarchy import MAX_VERTICES
 from padic.models.base import MAX_STORED_EDGES, Floats, Model, Stream, stored_edges, with_room
 
 
 @dataclass(frozen=True, repr=False)
 class Overdispersed(Model):
-    """Vertices have gamma weights w, and i and j join with chance 1 - exp(-w_i w_j / sum of w).
+    """Unequal mixing: i and j join with chance 1 - exp(-w_i w_j / sum of w), for gamma weights w.
 
-    The weights have mean `mean_degree` and shape `dispersion`, the k of epidemiology: small k
-    means superspreading, and large k gives ER. Degrees are negative-binomial, with variance
-    mean + mean^2 / k, before loops and repeats are dropped; those matter only in a small graph.
+    The weights have mean `mean_degree` and shape `dispersion`: a small one makes hubs, and a large
+    one gives ER. It is not the k of epidemiology, which belongs to `Chains`. In a large graph the
+    degrees are negative-binomial, with that mean. In a small one the hubs run out of partners, and
+    `degree_at` gives the mean degree that the graphs really have.
 
     >>> Overdispersed(136, mean_degree=1.4, dispersion=0.5).graph(seed=1).number_of_nodes()
     136
@@ -50,11 +52,22 @@ class Overdispersed(Model):
         return 2 * (MAX_STORED_EDGES - 1) / self.n
 
     def degree_at(self, density: float) -> float:
-        """Return the mean degree, with loops and repeats counted."""
+        """Return the mean degree at a mean weight, to within 1%."""
+        return density * math.exp(np.interp(math.log1p(density), *_kept(self.n, self.dispersion)))
+
+    def _throws_at(self, density: float) -> float:
         return density
 
     def _densities_at(self, degrees: Floats) -> Floats:
-        return degrees
+        """Hubs may fall short of a degree whatever their weight, so the search for one stops."""
+        places, logs = _kept(self.n, self.dispersion)
+        reached = np.maximum.accumulate(np.expm1(places) * np.exp(logs))
+        weights = degrees / np.exp(np.interp(np.log1p(degrees), np.log1p(reached), logs))
+        return np.asarray(np.minimum(weights, 128 + 4 * degrees))
+
+    def __str__(self) -> str:
+        shape = f"n={self.n}, dispersion={self.dispersion:.6g}"
+        return f"Overdispersed({shape}) at mean weight {self.mean_degree:.6g}"
 
     @classmethod
     def candidates(cls, n: int, **fixed: Any) -> list[Self]:
@@ -69,6 +82,26 @@ class Overdispersed(Model):
 
     def _stream(self, densities: Floats) -> Stream:
         return functools.partial(_run, np.diff(densities, prepend=0) * self.n / 2, self.dispersion)
+
+
+@functools.lru_cache(maxsize=256)
+def _kept(n: int, dispersion: float) -> tuple[Floats, Floats]:
+    """Tabulate log(1 + mean weight), and the log of the share of thrown pairs that make an edge.
+
+    The weights' sum integrates out. The two ends' shares of it are Dirichlet, size-biased by the
+    throw; their quantiles are spaced evenly in the logit, to resolve the tails.
+    """
+    from scipy.special import betaincinv, expit
+
+    k, levels = min(dispersion, 1e6), expit(np.linspace(-11, 11, 23))
+    masses = levels * (1 - levels) / (levels @ (1 - levels))
+    one = betaincinv(k + 1, (n - 1) * k + 1, levels)[:, None]
+    other = (1 - one) * (betaincinv(k + 1, (n - 2) * k, levels) if n > 2 else np.ones(23))
+    places = np.linspace(1e-3, 3.5, 60) ** 2
+    rates = np.expm1(places)[:, None, None] * one * other / k
+    joined = -np.expm1(-n * k * np.log1p(rates)) / (n * k * rates)
+    not_loops = max((n - 1) * k / (n * k + 1), 1e-100)
+    return places, np.log(not_loops * joined @ masses @ masses)
 
 
 def _run(means: Floats, dispersion: float, forest: Forest, key: np.uint64, first: int) -> None:
@@ -96,11 +129,7 @@ def _grow(
         for drawn in range(2 * total):
             if forest.stop[0]:
                 return 0
-            state, u = uniform(state)
-            place = u * (n * k + drawn)
-            # Either a copy of an earlier end, or a vertex by its starting weight k.
-            ends[drawn] = min(n - 1, int(max(place - drawn, 0.0) * (1 / k)))
-            ends[drawn] = ends[np.uint64(int(min(place, drawn)))]
+            state = urn_draw(state, ends, drawn, n, k)
         begin(forest, row)
         absorb_all(forest, ends)
         finish(forest)

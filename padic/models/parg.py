@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -76,12 +77,41 @@ class PARG(BlockModel):
         hierarchy = fixed.pop("hierarchy", None)
         return [cls(h, 0.0, n, **fixed) for h in (grid(n) if hierarchy is None else [hierarchy])]
 
+    def refinements(self) -> list[Self]:
+        """Return the hierarchies with nearby innermost blocks, at a lower, equal or higher prime.
+
+        They include the counts of blocks that make all blocks equal, where n allows that.
+        """
+        if len(self.hierarchy.branching) < 2:
+            return []
+        *outer, count, size = self.hierarchy.branching
+        each = self.n / math.prod(outer)
+        counts = [count * 0.93, count, count * 1.07, *(each / s for s in (size - 1, size) if s)]
+        shapes = [(*outer, c, math.ceil(each / c)) for c in map(math.ceil, counts) if c > 1]
+        notations = (
+            _notation(shape, max(*shape, self.hierarchy.prime * factor))
+            for shape in shapes
+            for factor in (0.7, 1, 1.4)
+            if shape[-1] > 1
+        )
+        return [type(self)(notation, 0.0, self.n) for notation in dict.fromkeys(notations)]
+
     def __repr__(self) -> str:
         shown = repr(self.hierarchy)
         if self.hierarchy.branching:
             shown = f"'{self.hierarchy}'"
         cut = f", n={self.n}" if self.n < math.prod(self.hierarchy.branching) else ""
         return f"PARG({shown}, p={self.p:.6g}{cut})"
+
+
+def blocks(n: int, count: int, ratio: float) -> PARG:
+    """Return n vertices in `count` even blocks, with the first usable prime from `ratio` on."""
+    shape = count, -(-n // count)
+    return PARG(_notation(shape, max(*shape, ratio)), 0.0, n)
+
+
+def _notation(shape: Sequence[int], ratio: float) -> str:
+    return f"{'.'.join(map(str, shape))}_{prime_from(round(ratio))}"
 
 
 @functools.lru_cache(maxsize=4)
@@ -109,9 +139,5 @@ def grid(n: int) -> tuple[Hierarchy, ...]:
     for branches in (2, 3, 5):
         levels = next(depth for depth in range(1, 64) if branches**depth >= n)
         shapes += [([branches] * levels, [branches, 2 * branches])] * (levels > 2)
-    notations = (
-        f"{'.'.join(map(str, shape))}_{prime_from(round(ratio))}"
-        for shape, ratios in shapes
-        for ratio in ratios
-    )
+    notations = (_notation(shape, ratio) for shape, ratios in shapes for ratio in ratios)
     return tuple(Hierarchy(notation, n) for notation in dict.fromkeys(notations))

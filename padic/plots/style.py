@@ -13,6 +13,7 @@ COLORS = {
     "Overdispersed": "#009E73",
     "Hyperbolic": "#CC79A7",
     "Achlioptas": "#E69F00",
+    "Chains": "#56B4E9",
     "ModularModel": "#882255",
     "Barabási-Albert": "#56B4E9",
     "prime": "#882255",

@@ -1,4 +1,4 @@
-"""The picture of an assessment."""
+"""The picture of an assessment's comparison of models."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def assessment(axes: Sequence[Axes], result: Assessment) -> None:
     left.axvline(0.05, color=COLORS["observed"], linestyle=":")
     left.set(xscale="log", xlim=(0.006, 1), xlabel="p-value of the check (dotted: 0.05)")
     left.set_xticks([0.01, 0.05, 0.2, 1], ["0.01", "0.05", "0.2", "1"])
-    left.set_title("Could this family give the data?", fontsize=10)
+    left.set_title("Does this family pass its check?", fontsize=10)
     left.invert_yaxis()
     kept = set(result.hierarchies)
     for label, remains, deep, marker in (

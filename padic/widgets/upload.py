@@ -242,11 +242,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
                     ]
                 self.result = result = assess(self.seen, seed=self.seed)
                 shown = f'<div class="jp-RenderedHTMLCommon">{result._repr_html_()}</div>'
-                files.insert(0, _link("Download the fits (CSV)", "assessment.csv", result))
-                if result.models:
-                    fig, axes = plots.figure(2)
-                    plots.assessment(axes, result)
-                    figures.insert(0, png(fig))
+                files.insert(0, _link("Download the verdict (CSV)", "assessment.csv", result))
             finally:
                 layout = {"max_width": "100%", "align_self": "flex-start"}
                 self.pictures.children = [ipywidgets.Image(value=f, layout=layout) for f in figures]

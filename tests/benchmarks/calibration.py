@@ -1,62 +1,95 @@
-"""False alarms, power and coverage in full, on graphs from the literal oracle."""
+"""False alarms of `assess` with its defaults, on literal simulations."""
 
+import itertools
+import math
+
+import networkx as nx
 import numpy as np
 
-from padic import PARG, Overdispersed
-from padic.models.parg import grid
+import padic
 from tests import oracles
-from tests.inference import calibration
-from tests.inference.calibration import KINDS, error, graphs, rejected, ruled_out
+from tests.inference.calibration import alarms, edge_list, error, with_linked
+
+SIZES = {50: 400, 136: 400, 1000: 150}  # The number of data sets at each n.
+CHAINS = [
+    *({"R": R, "k": k} for R in (0.3, 0.8, 0.95) for k in (0.1, 0.5, math.inf)),
+    *({"R": R, "k": k, "found": 0.25} for R in (0.5, 0.95) for k in (0.1, math.inf)),
+    *(
+        {"R": R, "k": k, "generations": g}
+        for R, g in ((0.8, 1), (0.95, 3))
+        for k in (0.1, math.inf)
+    ),
+    {"R": 0.9, "k": 0.3, "found": 0.5, "generations": range(1, 6)},
+    {"R": 1.3, "k": 2, "generations": range(1, 8)},
+    # These lie outside the ranges that the score was trained on and the test simulates.
+    {"R": 0.9, "k": 0.02},
+    {"R": 0.95, "k": 0.5, "found": 0.1},
+    {"R": 2, "k": 0.2, "generations": 2},
+    {"R": 1.05, "k": 1, "generations": 20},
+]
 
 
 def line(case, share, count, goal):
-    return f"{case:<58} {share:.3f} ± {error(share, count):.3f}  goal {goal}"
+    return f"{case:<88} {share:.3f} ± {error(share, count):.3f}  goal {goal}"
 
 
-def false_alarms(n):
-    count = 2000 if n < 1000 else 500
-    tests = [calibration.build_test(n, kind, seed=2) for kind in KINDS]
-    for degree in (0.3, 0.8, 1.2, 1.6, 2.5, 5, 15):
-        matrices = graphs(oracles.er_chances(n, degree / (n - 1)), count, seed=int(10 * degree))
-        for test in tests:
-            case = f"false alarms, n = {n}, mean degree {degree}, {test.evidence}"
-            yield line(case, rejected(test, matrices), count, "at most 0.05")
+def row(case, data):
+    return line(case, alarms(data, seed=2), len(data), "at most 0.05")
 
 
-def power():
-    tests = [calibration.build_test(136, kind, seed=2) for kind in KINDS]
-    for (notation, np_), goals in calibration.POWER_GOALS.items():
-        matrices = graphs(calibration.parg_chances(notation, 136, np_ / 136), 6000, seed=2)
-        for test, goal in zip(tests, goals, strict=True):
-            case = f"power, {notation} at np {np_}, {test.evidence}"
-            yield line(case, rejected(test, matrices), 6000, f"at least {goal}")
+def power_law(n, rng):
+    """Weights with a tail of exponent 2.5, which no family of the test has."""
+    weights = 0.5 * (1 + rng.pareto(1.5, n))
+    return oracles.coin_flips(np.triu(np.outer(weights, weights) / weights.sum(), 1), rng)
 
 
-def coverage(n, count=200):
-    rng = np.random.default_rng(n)
-    for place, degree in zip(rng.integers(1, len(grid(n)), 4), (0.6, 1.2, 2, 4), strict=True):
-        shape = PARG(grid(n)[place], 0)
-        p = min(degree / (n - 1), shape.max_density)
-        matrices = graphs(calibration.parg_chances(str(shape.hierarchy), n, p), count, seed=3)
-        for kind in KINDS:
-            case = f"coverage, n = {n}, {shape.hierarchy} at {p * (n - 1):.1f}, {kind}"
-            yield line(case, 1 - ruled_out([shape], matrices, kind), count, "at least 0.95")
+def mixing(rng):
+    for degree in (0.5, 1.2, 2, 6):
+        yield (
+            f"ER, mean degree {degree}",
+            lambda n, d=degree: oracles.coin_flips(oracles.er_chances(n, d / n), rng),
+        )
+    for degree, dispersion in ((0.6, 0.5), (1.4, 0.1), (4, 0.5)):
+        yield (
+            f"hubs, mean weight {degree}, dispersion {dispersion}",
+            lambda n, d=degree, k=dispersion: oracles.overdispersed(n, d, k, rng),
+        )
+    yield "power-law hubs", lambda n: power_law(n, rng)
 
 
-def superspreading(n, count=100):
-    """ "Only a hierarchy fits" needs the overdispersed family ruled out, so this bounds it."""
-    rng = np.random.default_rng(n)
-    for degree, dispersion in ((1.4, 0.1), (1.4, 0.5), (3, 2)):
-        matrices = [oracles.overdispersed(n, degree, dispersion, rng) for _ in range(count)]
-        shapes = sorted(Overdispersed.candidates(n), key=lambda s: abs(s.dispersion - dispersion))
-        for kind in KINDS:
-            case = f"true k = {dispersion} ruled out, n = {n}, at {degree}, {kind}"
-            yield line(case, ruled_out(shapes, matrices, kind), count, "at most 0.05")
+def networks(n, count, rng):
+    for name, draw in mixing(rng):
+        matrices = [draw(n) for _ in range(count)]
+        yield row(f"n = {n}, {name}, graph", matrices)
+        yield row(f"n = {n}, {name}, sizes", [oracles.sizes(m) for m in matrices])
+        if n < 1000:  # A dense coin for each pair of several thousand vertices takes too long.
+            matrices = list(itertools.islice(with_linked(n, draw), count // 2))
+            yield row(f"n = {n}, {name}, edge list", [edge_list(m) for m in matrices])
+            sizes = [[size for size in oracles.sizes(m) if size > 1] for m in matrices]
+            yield row(f"n = {n}, {name}, sizes from 2 up", sizes)
+        else:
+            cyclic = [g for g in map(edge_list, matrices) if not nx.is_forest(g)]
+            yield row(f"n = {n}, {name}, edge lists with a cycle", cyclic)
+    seeds = rng.integers(2**31, size=count).tolist()
+    for links in (1, 2):
+        grown = [nx.barabasi_albert_graph(n, links, seed) for seed in seeds]
+        yield row(f"n = {n}, Barabási-Albert with {links} links a step", grown)
+    trees = [nx.random_labeled_tree(n, seed=seed) for seed in seeds]
+    for tree in trees:
+        tree.remove_edges_from([edge for edge in tree.edges if rng.random() < 0.2])
+    yield row(f"n = {n}, a uniform tree with a fifth of its links missed", trees)
+    for R, k in ((0.68, 0.2), (0.8, 0.5), (0.9, math.inf)):
+        model = padic.Chains(n, R, k)
+        yield row(f"{model}, graph", [model.graph(seed) for seed in seeds])
 
 
-def run():
-    yield from power()
-    for n in (50, 136, 1000):
-        yield from false_alarms(n)
-        yield from coverage(n)
-        yield from superspreading(n)
+def outbreaks(n, count, rng):
+    for smallest, setting in itertools.product((1, 2), CHAINS):
+        data = [oracles.outbreak(n, rng=rng, smallest=smallest, **setting) for _ in range(count)]
+        yield row(f"n = {n}, chains from {smallest} up, {setting}", data)
+
+
+def run(sizes=SIZES):
+    for n, count in sizes.items():
+        yield from outbreaks(n, count, np.random.default_rng(n))
+        yield from networks(n, count, np.random.default_rng(n))

@@ -40,10 +40,20 @@ def test_the_bundled_sizes_are_those_of_the_sources(sources, name, edges, compon
     )
 
 
+def test_tianjins_links_and_venues():
+    graph = datasets.network("tianjin")
+    traced = nx.Graph((u, v) for u, v, traced in graph.edges(data="traced") if traced)
+    assert (len(traced.edges), Observation.from_graph(traced).sizes[:4]) == (87, (10, 7, 6, 6))
+    assert Observation.from_graph(graph) == datasets.observation("tianjin-traced")
+
+
 def test_the_stored_studies_are_what_the_code_gives():
     study = runpy.run_path(str(bundled.FOLDER / "rebuild.py"))
     stored = datasets.table("power").query("n == 50 and evidence == 'all sizes'")
-    assert stored.to_dict("records") == list(study["power_rows"](50, "all sizes"))
+    stored = stored.query("against == 'every explanation'")
+    assert stored.to_dict("records") == list(
+        study["power_rows"](50, "all sizes", "every explanation")
+    )
     stored = datasets.table("verdicts").query("case == 'xinyu'")
     assert stored.to_dict("records") == [study["verdict_row"]("xinyu")]
 

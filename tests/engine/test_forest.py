@@ -14,9 +14,9 @@ def test_snapshots_and_counts_match_networkx_along_any_stream(data, n, k):
     stream += [(v, v + 1) for v in range(data.draw(st.integers(0, n - 1)))]
     marks = sorted(data.draw(st.lists(st.integers(0, len(stream) + 1), min_size=1, max_size=5)))
     log, bins = np.array(stream * 2, np.uint32).ravel(), (1, 2, 5, 40, 100)
-    found = census(n, log, np.array([1, 2]) * len(stream), np.array(marks), k, bins)
     distinct = list(dict.fromkeys(frozenset(edge) for edge in stream if edge[0] != edge[1]))
-    for mark, rows in zip(marks, found, strict=True):
+    for mark in marks:
+        [rows] = census(n, log, np.array([1, 2]) * len(stream), mark, k, bins)
         graph = nx.empty_graph(n)
         graph.add_edges_from(map(tuple, distinct[:mark]))
         matrix = nx.to_scipy_sparse_array(graph)

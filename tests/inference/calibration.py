@@ -1,15 +1,17 @@
-"""Rates of rejection on graphs from the literal oracle, for the tests and the full study."""
+"""Rates of rejection on data from the literal oracles, for the tests and the full study."""
 
+import networkx as nx
 import numpy as np
 
-from padic import HierarchyTest, Observation
+from padic import HierarchyTest, Observation, assess, fit_chains
 from padic.inference.metrics import Metric
-from padic.inference.plausibility import LEVEL, check
+from padic.inference.monte_carlo import LEVEL
+from padic.inference.plausibility import check
 from padic.inference.search import Search
 from tests import oracles
 
 KINDS = ("largest sizes", "all sizes", "graph")
-POWER_GOALS = {("8.17_59", 1.49): (0.27, 0.47, 0.87), ("7.20_179", 1.9): (0.85, 0.92, 0.98)}
+POWER_AGAINST_ER = {("8.17_59", 1.49): (0.27, 0.47, 0.87), ("7.20_179", 1.9): (0.85, 0.92, 0.98)}
 
 
 def observe(matrix, kind):
@@ -18,9 +20,9 @@ def observe(matrix, kind):
     return Observation(matrix.shape[0], oracles.sizes(matrix, 3 if kind == KINDS[0] else None))
 
 
-def build_test(n, kind, seed):
-    like = oracles.coin_flips(oracles.er_chances(n, 1 / n), np.random.default_rng(0))
-    return HierarchyTest(observe(like, kind), seed=seed)
+def build_test(n, kind, seed, null=None, simulations=None):
+    like = oracles.coin_flips(oracles.er_chances(n, 2 / n), np.random.default_rng(0))
+    return HierarchyTest(observe(like, kind), null=null, simulations=simulations, seed=seed)
 
 
 def graphs(chances, count, seed):
@@ -32,15 +34,50 @@ def parg_chances(notation, n, p):
     return oracles.pair_chances(oracles.labels(notation, n), int(notation.split("_")[1]), p)
 
 
+def edge_list(matrix):
+    """The graph without its isolated vertices."""
+    return nx.Graph(zip(*matrix.nonzero(), strict=True))
+
+
+def with_linked(linked, draw):
+    """An edge list that names exactly so many vertices; `draw(n)` makes a graph on n."""
+    n = linked
+    for _ in range(3):  # Find the n at which that is typical.
+        n = round(n * linked / np.mean([np.count_nonzero(draw(n).sum(axis=0)) for _ in range(10)]))
+    while True:
+        if np.count_nonzero((matrix := draw(max(n, linked))).sum(axis=0)) == linked:
+            yield matrix
+
+
 def rejected(test, matrices):
     return np.mean([test.p_value(observe(matrix, test.evidence)) <= 0.05 for matrix in matrices])
 
 
+def alarms(data, seed=1):
+    """How often `assess` calls these more than chance."""
+    return np.mean([assess(each, seed=seed).outcome == "structure" for each in data])
+
+
 def ruled_out(shapes, matrices, kind):
-    """How often the check of `assess` rejects every one of these shapes."""
+    """How often the check of `compare` rejects every one of these shapes."""
     searches = (Search(Metric.of(observe(m, kind)), seed) for seed, m in enumerate(matrices))
     return np.mean([all(check(s, shape).merit <= LEVEL for shape in shapes) for s in searches])
 
 
 def error(share, count):
     return (share * (1 - share) / count) ** 0.5
+
+
+def covered(R, k, chains, count, rng, smallest=1, observed=1, generations=None):
+    """How often the intervals of `fit_chains` hold R, and k. `generations` may be a range."""
+    hits = []
+    for _ in range(count):
+        sizes, ages = [], []
+        while len(sizes) < chains:
+            age = int(rng.choice(generations)) if isinstance(generations, range) else generations
+            if (size := oracles.recorded_size(R, k, rng, observed, age or np.inf)) >= smallest:
+                sizes.append(size)
+                ages.append(age)
+        fit = fit_chains(sizes, smallest=smallest, observed=observed, generations=ages)
+        hits.append((fit.R.low <= R <= fit.R.high, fit.k.low <= k <= fit.k.high))
+    return np.mean(hits, axis=0)

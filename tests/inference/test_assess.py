@@ -1,96 +1,182 @@
 import json
+import math
+import pickle
+import re
 from dataclasses import replace
+from io import StringIO
 
 import networkx as nx
 import numpy as np
 import pytest
 
-from padic import PARG, Observation, Overdispersed, assess, datasets
-from padic.inference.plausibility import p_values
-from padic.models.parg import grid
+from padic import PARG, Chains, Observation, assess, datasets, read_network
+from padic.inference import verdict
+from padic.inference.hierarchy_test import ChanceTest
 from tests import oracles
-from tests.inference import calibration
-from tests.inference.calibration import KINDS, error, graphs, ruled_out
+from tests.inference.calibration import alarms, edge_list, error, graphs, with_linked
+
+LADDER = ["equal mixing", "unequal mixing", "fully traced chains", "partly seen chains"]
+ORDINARY = "These clusters could be chance: ordinary chains of transmission give such sizes."
+
+
+def within_level(data):
+    return alarms(data) <= 0.05 + 2.5 * error(0.05, len(data))
 
 
 @pytest.fixture(scope="module")
-def planted():
-    hierarchy = next(h for h in grid(120) if h.branching[0] == 8 and h.prime > 150)
-    [matrix] = graphs(calibration.parg_chances(str(hierarchy), 120, 2.5 / 119), 1, seed=1)
-    return hierarchy, assess(matrix, seed=1)
+def hong_kong():
+    return assess(datasets.observation("hong-kong"), seed=1)
 
 
-def test_a_planted_hierarchy_is_found_and_kept(planted):
-    hierarchy, result = planted
-    assert result.p_value < 0.01 and "ierarchy fits" in result.finding
-    assert hierarchy in result.hierarchies and len(result.hierarchies) < len(result.searched) / 3
-    assert list(result.to_frame()["family"]) == [
-        "ER",
-        "PARG",
-        "Overdispersed",
-        "Hyperbolic",
-        "Achlioptas",
-    ]
-    assert json.loads(json.dumps(result.parameters))["verdict"] == result.verdict
+def test_hong_kong_is_chains_and_not_mixing(hong_kong):
+    assert [test.name for test in hong_kong.tests] == LADDER
+    assert [test.ruled_out for test in hong_kong.tests] == [True, True, False, False]
+    assert hong_kong.p_value == max(test.p_value for test in hong_kong.tests)
+    assert hong_kong.outcome == "chance" and hong_kong.verdict.startswith(ORDINARY)
+    assert "R = 0.74 (0.57 to 0.98)" in hong_kong.verdict and "k = 0.33" in hong_kong.verdict
+    assert json.loads(json.dumps(hong_kong.parameters))["verdict"] == hong_kong.verdict
+    assert pickle.loads(pickle.dumps(hong_kong)).verdict == hong_kong.verdict
+
+
+def test_the_verdict_has_one_p_value_and_no_model_name(hong_kong):
+    assert hong_kong.verdict.count("p-value") == 1
+    assert not re.search(r"\b(ER|PARG|Overdispersed|null)\b", hong_kong.verdict)
+
+
+def test_the_power_is_that_at_the_datas_own_size_and_density(hong_kong):
+    [(model, power, if_traced)] = hong_kong.power
+    clusters = (model.largest_components(500, k=266, seed=1) > 0).sum(axis=1)
+    assert model.n == 266 and clusters.mean() == pytest.approx(68, rel=0.1)
+    assert 0 < power.value <= if_traced.value and f"{100 * power.value:.0f} ±" in hong_kong.verdict
 
 
 @pytest.mark.parametrize(
-    ("p_value", "passing", "finding"),
+    ("p_values", "opening"),
     [
-        (0.3, "ER PARG", "ER is enough or the data cannot tell"),
-        (0.3, "PARG", "Only a hierarchy fits"),
-        (0.01, "ER PARG", "Only a hierarchy fits"),
-        (0.01, "PARG Achlioptas", "A hierarchy fits, and so does an Achlioptas process"),
-        (0.3, "Achlioptas", "No hierarchy fits, but an Achlioptas process does"),
-        (0.3, "", "None of these fits"),
+        ((0.5, 0.5, 0.5, 0.5), ORDINARY),
+        ((0.5, 0.5, 0.01, 0.5), "These clusters could be chance: random links give such sizes."),
+        ((0.01, 0.01, 0.01, 0.0502), "These clusters could be chance, though it is a close call"),
+        ((0.01, 0.01, 0.01, 0.05), "These clusters are more than chance, though it is a close"),
+        ((0.01, 0.01, 0.01, 0.01), "These clusters are more than chance: no ordinary"),
     ],
 )
-def test_each_verdict(planted, p_value, passing, finding):
-    models = [f._replace(p_value=0.5 if f.name in passing else 0.05) for f in planted[1].models]
-    assert replace(planted[1], p_value=p_value, models=models).verdict.startswith(finding + ".")
+def test_the_words_follow_the_fields(hong_kong, p_values, opening):
+    tests = tuple(map(ChanceTest, LADDER, p_values))
+    text = replace(hong_kong, tests=tests, p_value=max(p_values)).verdict
+    assert text.startswith(opening) and f"The p-value is {max(p_values)}:" in text
+    assert ("R = " in text) == (max(p_values[2:]) > 0.05)
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_true_hierarchy_is_rarely_ruled_out(kind):
-    for hierarchy, degree in ((grid(60)[50], 1.5), (grid(60)[-8], 2.5)):
-        matrices = graphs(calibration.parg_chances(str(hierarchy), 60, degree / 59), 120, seed=1)
-        assert ruled_out([PARG(hierarchy, 0)], matrices, kind) <= 0.05 + 2 * error(0.05, 120)
+@pytest.mark.parametrize("case", ["mers", "tianjin", "tianjin-traced"])
+def test_real_outbreaks_could_be_chance(case):
+    assert assess(datasets.observation(case), seed=1).finding == ORDINARY
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_superspreading_is_rarely_ruled_out_when_true(kind):
-    """ "Only a hierarchy fits" needs that, so this bounds how often it is the verdict."""
+def test_a_school_is_more_than_chance_and_its_rewiring_is_not(sources):
+    school = datasets.network("school")
+    result = assess(school, seed=1)
+    assert result.p_value == 0.001 and result.finding.startswith("This network is more than chance")
+    nx.double_edge_swap(school, 30_000, 10**6, seed=1)
+    assert assess(school, seed=1).outcome == "chance"
+
+
+@pytest.mark.parametrize("singles", [0, 30])
+def test_seventy_households_are_no_chance(singles):
+    sizes = [4] * 70 + [1] * singles
+    stars = nx.disjoint_union_all(nx.star_graph(size - 1) for size in sizes)
+    cliques = nx.disjoint_union_all(map(nx.complete_graph, sizes))
+    assert all(assess(seen, seed=1).p_value < 0.002 for seen in (sizes, stars, cliques))
+    assert ("does without their number" in assess(sizes, seed=1).verdict) == (not singles)
+    if singles:  # Leaving out one single case changes nothing.
+        assert assess(Observation(310, sizes[:-1]), seed=1).tests == assess(sizes, seed=1).tests
+
+
+def test_every_listed_size_counts():
+    assert assess(Observation(310, [4] * 70), seed=1).p_value < 0.002
+
+
+@pytest.mark.parametrize("smallest", [1, 2])
+def test_false_alarms_on_literal_chains(smallest):
     rng = np.random.default_rng(1)
-    matrices = [oracles.overdispersed(100, 1.4, 0.4, rng) for _ in range(60)]
-    shapes = sorted(Overdispersed.candidates(100), key=lambda s: abs(s.dispersion - 0.4))
-    assert ruled_out(shapes, matrices, kind) <= 0.05
+    for setting in (
+        {"R": 0.8, "k": 0.3},
+        {"R": 0.8, "k": math.inf},
+        {"R": 0.95, "k": 0.1, "found": 0.25},
+        {"R": 0.95, "k": math.inf, "generations": 3},
+    ):
+        data = [oracles.outbreak(50, rng=rng, smallest=smallest, **setting) for _ in range(100)]
+        assert within_level(data), setting
 
 
-def test_the_rank_is_exact_for_exchangeable_rows():
-    rows = np.random.default_rng(1).exponential(size=(20, 4))
-    ranks = [p_values(np.delete(rows, i, axis=0)[None], rows[i])[0] for i in range(20)]
-    assert sorted(ranks) == pytest.approx(np.arange(1, 21) / 20)
+def test_false_alarms_on_random_edge_lists():
+    rng = np.random.default_rng(1)
+    for degree in (0.6, 1.5):
+        drawn = with_linked(
+            50, lambda n, d=degree: oracles.coin_flips(oracles.er_chances(n, d / n), rng)
+        )
+        assert within_level([edge_list(next(drawn)) for _ in range(150)])
 
 
-def test_the_protein_cliques_are_no_hierarchy(sources):
-    result = assess(datasets.network("proteins"), seed=1)
-    stored = datasets.table("verdicts").set_index(["case", "evidence"])["finding"]
-    assert result.finding == stored["proteins-cyc2008", "graph"] == "None of these fits"
+def test_false_alarms_on_hubs():
+    """Against equally likely rewirings alone, over half of these are called more than chance."""
+    rng = np.random.default_rng(1)
+    assert within_level([oracles.overdispersed(200, 10, 0.3, rng) for _ in range(40)])
+
+
+def test_a_forest_is_transmission_whatever_its_headings():
+    forest = Chains(50, 0.8, 0.5).graph(seed=1)
+    rows = "".join(f"p{u},p{v}\n" for u, v in forest.edges)
+    read = read_network(StringIO("from,to\n" + rows), nodes=50)
+    sizes = [len(part) for part in nx.connected_components(forest)]
+    assert assess(read, seed=1).tests == assess(sizes, seed=1).tests
+
+
+def test_a_stray_link_does_not_make_an_outbreak_a_hierarchy():
+    forest = Chains(136, 0.8, math.inf).graph(seed=1)
+    hub = max(forest, key=forest.degree)
+    forest.add_edge(*list(forest[hub])[:2])
+    assert [test.name for test in assess(forest, seed=1).tests] == LADDER
+
+
+def test_a_close_call_gets_more_draws():
+    results = [assess(m, seed=1) for m in graphs(oracles.er_chances(60, 4 / 60), 60, seed=1)]
+    close = [result for result in results if result.close]
+    assert close and all(r.rewired.draws == 5 * 1999 and "close call" in r.finding for r in close)
+    assert min(result.rewired.draws for result in results) == 99
+
+
+def test_a_graph_past_twenty_thousand_vertices():
+    result = assess(PARG("6000.5_60013", 3 / 30_000).graph(seed=1), seed=1)
+    assert result.outcome == "structure" and result.rewired.cycles.seen > 1000
 
 
 @pytest.mark.parametrize(
-    "seen", [nx.empty_graph(40), [1], Observation(500, [500]), Observation(90, [1, 1])]
+    "seen",
+    [
+        nx.empty_graph(40),
+        nx.star_graph(9),
+        nx.complete_graph(9),
+        nx.complete_multipartite_graph(1, 1, 6),
+        [1],
+        Observation(500, [500]),
+        Observation(90, [1, 1]),
+    ],
 )
 def test_no_information_cannot_tell(seen):
     result = assess(seen)
-    assert result.p_value == 1 and "cannot tell" in result.verdict and "cannot tell" in repr(result)
+    assert (result.p_value, result.outcome, result.tests) == (1, "chance", ())
+    assert "cannot tell" in result.verdict and "cannot tell" in repr(result)
+
+
+@pytest.mark.parametrize("seen", [[2, 1], [2, 2], nx.cycle_graph(4)])
+def test_the_smallest_data(seen):
+    assert "could be chance" in assess(seen, seed=1).verdict
 
 
 def test_a_huge_job_says_what_it_would_cost():
     with pytest.raises(ValueError, match=r"roughly [\d,]+ minutes.*force=True"):
-        assess(Observation(10**6, [5000, 4000]))
+        assess(Observation(10**8, [5000, 4000]))
 
 
-def test_a_note_stays_text_in_the_table():
-    result = assess(nx.Graph([(1, 2)], sizes_only="<b>why</b>"))
-    assert "&lt;b&gt;why" in result._repr_html_()
+def test_text_stays_text():
+    assert verdict.as_html(["<b>why</b>"], [["<i>"]]).count("&lt;") == 3

@@ -77,6 +77,13 @@ def test_a_fit_to_a_graph_makes_as_many_edges_though_the_model_counts_repeats():
     assert np.mean(edges) == pytest.approx(graph.number_of_edges(), rel=0.08)
 
 
+def test_a_fit_reports_the_mean_degree_that_its_graphs_have():
+    best = fit(observation("youth"), Overdispersed, metric="S", realizations=2000, seed=1)
+    degrees = [best.model.graph(seed).number_of_edges() / 68 for seed in range(300)]
+    assert best.mean_degree == pytest.approx(np.mean(degrees), rel=0.08)
+    assert repr(best).count("mean degree") == 1 and "mean_degree" not in repr(best)
+
+
 def test_a_distance_fit_says_when_it_is_far_off():
     dense = nx.gnm_random_graph(40, 400, seed=1)
     assert fit(dense, PARG, hierarchy="8.5_59", realizations=100, seed=1).model is None

@@ -3,26 +3,29 @@ import functools
 import networkx as nx
 import pytest
 
-from padic import ER, PARG, HierarchyTest, Observation
+from padic import ER, PARG, Chains, HierarchyTest, Observation
 from tests import oracles
 from tests.inference import calibration
 from tests.inference.calibration import KINDS, error, graphs, rejected
 
-built = functools.cache(lambda n, kind: calibration.build_test(n, kind, seed=1))
+
+@functools.cache
+def built(n, kind, null=ER):
+    return calibration.build_test(n, kind, 1, null, simulations=199 if kind == "graph" else None)
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_false_alarms(kind):
+def test_false_alarms_against_er(kind):
     for degree in (0.3, 1.2, 2, 15):
         matrices = graphs(oracles.er_chances(50, degree / 49), 600, seed=1)
         assert rejected(built(50, kind), matrices) <= 0.05 + 3 * error(0.05, 600)
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_power(kind):
+def test_power_against_er(kind):
     test = built(136, kind)
-    for (notation, np_), goals in calibration.POWER_GOALS.items():
-        claimed = test.power(PARG(notation, np_ / 136, 136), 20_000)
+    for (notation, np_), goals in calibration.POWER_AGAINST_ER.items():
+        claimed = test.power(PARG(notation, np_ / 136, 136), 4000 if kind == "graph" else 20_000)
         assert claimed.value >= goals[KINDS.index(kind)]
         found = rejected(test, graphs(calibration.parg_chances(notation, 136, np_ / 136), 600, 1))
         assert abs(found - claimed.value) <= 4 * error(min(claimed.value, 0.99), 600)
@@ -30,7 +33,7 @@ def test_power(kind):
 
 def test_a_p_value_is_bounded_by_the_simulations():
     cliques = nx.disjoint_union_all([nx.complete_graph(4)] * 34)
-    assert built(136, "graph").p_value(cliques) == 1 / 2001
+    assert built(136, "graph").p_value(cliques) == 1 / 200
 
 
 def test_empty_and_full_observations_tell_nothing():
@@ -56,12 +59,35 @@ def test_an_interrupt_while_it_learns_is_not_swallowed(monkeypatch):
 
     monkeypatch.setattr("sklearn.neural_network.MLPClassifier._backprop", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        HierarchyTest(Observation(20, [5, 3]))
+        HierarchyTest(seen := Observation(20, [5, 3])).p_value(seen)
 
 
-def test_of_a_long_list_the_largest_count():
-    test = HierarchyTest(Observation(60, [3] * 12), simulations=99, seed=1)
-    assert test.p_value(Observation(60, [3] * 8 + [2])) == test.p_value(Observation(60, [3] * 12))
+def test_the_power_of_the_default_test():
+    for kind, notation, np_, goal in (
+        ("graph", "8.17_59", 1.49, 0.85),
+        ("graph", "7.20_179", 1.9, 0.98),
+        ("all sizes", "12.12_353", 2.5, 0.35),
+    ):
+        matrices = graphs(calibration.parg_chances(notation, 136, np_ / 136), 1000, seed=1)
+        assert rejected(built(136, kind, None), matrices) >= goal
+
+
+def test_chains_alone_hold_their_level_at_a_fixed_number_of_chains():
+    for R, k in ((0.68, 0.2), (0.8, 1e6)):
+        found = built(50, "all sizes", Chains).power(Chains(50, R, k), 4000)
+        assert found.value <= 0.05 + 3 * error(0.05, 4000)
+
+
+def test_er_does_without_the_isolated_vertices():
+    lists = map(calibration.edge_list, graphs(oracles.er_chances(200, 1.5 / 200), 200, seed=1))
+    found = [HierarchyTest(graph, null=ER, seed=1).p_value(graph) <= 0.05 for graph in lists]
+    assert sum(found) / 200 <= 0.05 + 3 * error(0.05, 200)
+
+
+@pytest.mark.parametrize("null", [PARG, "ER", [], ER(5, 0.1)])
+def test_a_null_must_be_a_kind_of_chance(null):
+    with pytest.raises(ValueError, match="null must be padic.ER"):
+        HierarchyTest([3, 1], null=null)
 
 
 def test_a_model_of_another_n_is_refused():

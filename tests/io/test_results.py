@@ -41,7 +41,7 @@ def test_graphml_has_components_and_modules_and_reads_back(graph, tmp_path):
 
 def test_a_line_list_stays_one_and_records_how_it_was_read(read, tmp_path):
     path = export(read("a,b\n1,\n2,1\n", source="b", target="a", nodes=4), tmp_path / "g.graphml")
-    assert "forest" in read_network(path).graph["sizes_only"]
+    assert read_network(path).graph["edge_kind"] == "infections"
     record = nx.read_graphml(path).graph
     assert record["padic_version"] == padic.__version__
     options = {"source": "b", "target": "a", "nodes": 4, "file": "network.csv"}
@@ -73,8 +73,17 @@ def test_a_generated_tree_records_its_model(tmp_path):
 RESULTS = {
     "groups": lambda: padic.fit_groups(nx.karate_club_graph(), "club", permutations=19),
     "fit": lambda: padic.fit([5, 3, 1, 1], padic.ER),
-    "assessment": lambda: padic.assess([5, 3, 1, 1]),
+    "comparison": lambda: padic.assess(nx.karate_club_graph()).compare(),
 }
+
+
+def test_an_assessment_exports_its_tests(tmp_path):
+    result = padic.assess(nx.karate_club_graph())
+    rows = table(export(result, tmp_path / "verdict.csv"))
+    assert list(rows.explanation) == [test.name for test in result.tests]
+    assert (set(rows.finding), set(rows.seed)) == ({result.finding}, {str(result.seed)})
+    assert json.loads(rows.parameters[0]) == result.parameters
+    assert len(table(export(padic.assess([1, 1]), tmp_path / "empty.csv"))) == 1
 
 
 @pytest.mark.parametrize("kind", RESULTS)

@@ -70,6 +70,16 @@ def test_overdispersed_degrees_are_negative_binomial():
     assert oracles.same_law(np.c_[degrees], np.c_[law]) > 1e-4
 
 
+@pytest.mark.parametrize(
+    ("n", "weight", "k"), [(136, 128, 0.02), (8, 3, 0.1), (2, 3, 1), (60, 2, 9)]
+)
+def test_overdispersed_knows_the_mean_degree_of_its_graphs(n, weight, k):
+    rng, model = np.random.default_rng(1), Overdispersed(n, weight, k)
+    degrees = [oracles.overdispersed(n, weight, k, rng).sum() / n for _ in range(1500)]
+    assert model.degree_at(weight) == pytest.approx(np.mean(degrees), abs=4 * stats.sem(degrees))
+    assert model.densities_at([model.degree_at(weight)])[0] == pytest.approx(weight, rel=0.01)
+
+
 def test_the_hyperbolic_distance_does_not_cancel():
     call = numba.njit(lambda *given: half_sinh_squared(*given))
     found = call(math.exp(20), math.exp(20), math.sinh(20) ** 2, 1e-8 / (2 * math.pi))

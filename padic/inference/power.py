@@ -1,0 +1,89 @@
+"""What data like these could have shown: the power against groups at their own n and density."""
+
+from __future__ import annotations
+
+import functools
+from typing import NamedTuple
+
+import numpy as np
+
+from padic.engine.pool import Pool, chunks
+from padic.engine.random import derive
+from padic.inference.chance import LADDER, PARTIAL_CHAINS
+from padic.inference.hierarchy_test import HierarchyTest, rewired_p_values
+from padic.inference.monte_carlo import LEVEL, Estimate
+from padic.inference.observation import Observation
+from padic.inference.size_test import ROUGH, recording_of
+from padic.models.parg import PARG, blocks
+
+INSIDE = 0.95  # The least share of a reference's links that stay within their block.
+REALIZATIONS = 200
+
+
+class Power(NamedTuple):
+    """How often the test would notice a reference hierarchy.
+
+    `if_traced` is the same for sizes, if no case is known to be missed and no chain to be growing.
+    """
+
+    model: PARG
+    power: Estimate
+    if_traced: Estimate | None = None
+
+
+def reference(n: int, count: int, degree: float) -> PARG:
+    """Return so many equal blocks at a mean degree, or at the highest that they can hold.
+
+    >>> reference(136, 8, 1.35)
+    PARG('8.17_149', p=0.01)
+    """
+    size = n / count
+    shape = blocks(n, count, (n - size) / max(size - 1, 1) * INSIDE / (1 - INSIDE))
+    return shape.at(shape.densities_at([degree])[0])
+
+
+def share_inside(model: PARG) -> float:
+    """Return the expected share of links that stay within an innermost block."""
+    links = [pairs * model.probabilities[level] for level, pairs in model.hierarchy.pairs.items()]
+    return max(zip(model.hierarchy.pairs, links, strict=True))[1] / sum(links)
+
+
+def power_at(seen: Observation, seed: int, pool: Pool) -> tuple[Power, ...]:
+    """Return the power against eight blocks, or fewer if the data are too few or too dense."""
+    degree = 2 * (seen.edges or 0) / seen.n * seen.has_loops
+    for count in (8, 4, 2):
+        if seen.n / count >= max(3, 1 + degree):
+            return ((_of_graph if seen.has_loops else _of_sizes)(seen, count, seed, pool),)
+    return ()
+
+
+def _of_graph(seen: Observation, count: int, seed: int, pool: Pool) -> Power:
+    """A draw that is a forest counts as missed."""
+    edges = len(seen.ends) // 2
+    model = reference(seen.n, count, 2 * edges / seen.n)
+    realizations = int(np.clip(1e5 / edges, 5, REALIZATIONS))
+    task = functools.partial(
+        rewired_p_values, None, 99 if edges < 1000 else 19, model, derive(seed, 4)
+    )
+    found = np.concatenate(list(pool.map(task, chunks(realizations, 1e-5 * edges, 8), "Power")))
+    return Power(model, Estimate.share(int(np.sum(found <= LEVEL)), realizations))
+
+
+def _of_sizes(seen: Observation, count: int, seed: int, pool: Pool) -> Power:
+    """The density is the one that gives as many clusters, or else as large a largest one."""
+    recording, key = recording_of(seen), derive(seed, 4)
+    target = recording.density(recording.summary.row(seen))
+
+    def miss(model: PARG) -> float:
+        rows = recording.sampler(model).samples(key, 2 + 4000 // seen.n)[0]
+        return float(abs(recording.density(rows).mean() - target))
+
+    makers = (functools.partial(reference, count=count, degree=d) for d in np.geomspace(0.2, 6, 36))
+    model = min(map(recording.model, makers), key=miss)
+    realizations = int(np.clip(3e4 / seen.n, 20, REALIZATIONS))
+    rows = recording.sampler(model).samples(derive(key, 1), realizations, pool)[0]
+    test = HierarchyTest(seen, force=True, seed=seed).size_test(recording)
+    rejected = test.p_values(rows, pool, ROUGH) <= LEVEL
+    traced = np.delete(rejected, LADDER.index(PARTIAL_CHAINS), axis=1)
+    shares = (Estimate.share(int(x.all(axis=1).sum()), realizations) for x in (rejected, traced))
+    return Power(model, *shares)

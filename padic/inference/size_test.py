@@ -1,0 +1,186 @@
+"""Cluster sizes against each ordinary explanation, at its most favourable setting."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+from padic.engine.pool import Pool
+from padic.engine.random import derive
+from padic.inference.chance import HIERARCHIES, Family, Recording, settings
+from padic.inference.classifier import Classifier
+from padic.inference.monte_carlo import CLOSE_CALL_DRAWS, LEVEL, is_close
+from padic.inference.observation import Observation
+from padic.inference.summary import SHORT_LIST, Summary
+from padic.models.base import Floats
+
+TRAINING_ROWS = 100_000  # For each family.
+SCREEN, ROUGH, FULL, CLOSE_CALL = range(4)  # The stages of a test, each with more draws.
+FINALISTS = (10, 4, 3, 3)  # How many of a family's settings go on from each stage.
+REACH = 6  # Data lie within so many standard deviations of their setting's mean density.
+Job = tuple[Floats, int]  # A setting, and the key of its draws.
+
+
+def recording_of(seen: Observation) -> Recording:
+    """Return how an observation's sizes were recorded, in bins a quarter wider each."""
+    summary = replace(Summary.of(seen), edges=None)
+    if len(summary.bins) > 1:
+        steps = np.arange(np.log(seen.n + 1) / np.log(1.25) + 1)
+        bins = np.unique(np.rint(1.25**steps).astype(int))
+        summary = replace(summary, k=SHORT_LIST, bins=tuple(bins.tolist()))
+    return Recording(summary, seen.singles_counted)
+
+
+class Null(NamedTuple):
+    """One setting's sorted scores, and the mean and spread of the draws' `Recording.density`."""
+
+    scores: Floats
+    centre: float
+    spread: float
+
+
+class SizeTest:
+    """Scores are simulated at every setting, and then more often where the p-value is largest.
+
+    All draws are kept, but which of them a p-value uses depends on its data alone.
+    """
+
+    def __init__(
+        self, recording: Recording, nulls: tuple[Family, ...], simulations: int, seed: int
+    ) -> None:
+        self.recording, self.nulls, self.seed = recording, nulls, seed
+        shares = (0.01, 0.08, 1, CLOSE_CALL_DRAWS)
+        self.draws = [max(19 * (1 + i), int(share * simulations)) for i, share in enumerate(shares)]
+        self._drawn: dict[tuple[int, ...], Null] = {}
+
+    def p_values(self, rows: NDArray[Any], pool: Pool, last: int = CLOSE_CALL) -> Floats:
+        """Return the p-values after the `last` stage, shaped (rows, families)."""
+        with threadpool_limits(1):
+            found = self._up_to(min(last, FULL), rows, pool)
+            close = is_close(found.max(axis=1))
+            if last == CLOSE_CALL and close.any():
+                found[close] = self._up_to(last, rows[close], pool)
+        return found
+
+    def _up_to(self, last: int, rows: NDArray[Any], pool: Pool) -> Floats:
+        found = np.empty((len(rows), len(self.nulls)))
+        for place, family in enumerate(self.nulls):
+            given = np.zeros(len(rows), int)
+            if family.given_clusters and self.recording.whole:
+                given += self.recording.summary.components(rows).astype(int)
+            for clusters in np.unique(given).tolist():
+                these = given == clusters
+                found[these, place] = self._worst(place, clusters, rows[these], last, pool)
+        return found
+
+    def _worst(
+        self, place: int, clusters: int, rows: NDArray[Any], last: int, pool: Pool
+    ) -> Floats:
+        """The largest p-value over one family's settings, given the clusters unless they are 0."""
+        family = self.nulls[place]
+        points = settings(family)
+        if clusters and family.given_clusters:
+            points = family.given_clusters(self.recording.summary.n, clusters)
+        classifier = learn(self.recording, self.nulls, pool)
+        describe = functools.partial(_describe, self.recording, classifier, place)
+        scores, densities = describe(rows).T
+        wanted, worst = np.ones((len(points), len(rows)), bool), np.ones(len(rows))
+        for stage in range(last + 1):
+            needed = np.flatnonzero(wanted.any(axis=1)).tolist()
+            nulls = self._nulls((place, clusters, stage), points, needed, describe, pool)
+            found, heights = np.zeros((2, *wanted.shape))
+            for setting, null in zip(needed, nulls, strict=True):
+                below = null.scores.searchsorted(scores - 1e-9)  # A tie counts against the data.
+                found[setting] = 1 - below / (1 + len(null.scores))
+                heights[setting] = null.scores[-1]
+            if stage == SCREEN:
+                wanted = _within_reach(nulls, densities)
+            found[~wanted] = 0
+            worst = np.where(wanted.any(axis=0), found.max(axis=0), worst)
+            # Among equal p-values, the higher scores go first. A clear answer needs no more draws.
+            ranks = np.lexsort((-heights, -found), axis=0).argsort(axis=0)
+            wanted &= ranks < min(FINALISTS[stage], len(points) // 3)
+            if stage > SCREEN:
+                wanted &= (worst < 4 * LEVEL) & (stage < FULL or worst > LEVEL / 4)
+        return worst
+
+    def _nulls(
+        self,
+        purpose: tuple[int, int, int],
+        points: Floats,
+        needed: list[int],
+        describe: Any,
+        pool: Pool,
+    ) -> list[Null]:
+        place, _, stage = purpose
+        new = [(*purpose, setting) for setting in needed if (*purpose, setting) not in self._drawn]
+        jobs = [(points[name[-1]], derive(self.seed, 2, *name)) for name in new]
+        drawn = _draw(self.recording, self.nulls[place], jobs, self.draws[stage], describe, pool)
+        for name, (scores, densities) in zip(new, map(np.transpose, drawn), strict=True):
+            self._drawn[name] = Null(np.sort(scores), densities.mean(), densities.std())
+        return [self._drawn[*purpose, setting] for setting in needed]
+
+
+def _within_reach(nulls: Sequence[Null], densities: Floats) -> NDArray[np.bool_]:
+    """Which settings could give each density. The nearest third stay: the truth may be between."""
+    misses = np.array([abs(densities - null.centre) / (null.spread + 0.5) for null in nulls])
+    return np.asarray(misses <= np.maximum(REACH, np.quantile(misses, 1 / 3, axis=0)))
+
+
+size_test = functools.lru_cache(maxsize=4)(SizeTest)
+
+
+@functools.lru_cache(maxsize=16)
+def learn(recording: Recording, nulls: tuple[Family, ...], pool: Pool) -> Classifier:
+    """Train the statistic on other settings than the test's, so that none is known by heart."""
+    rows = []
+    for place, family in enumerate((HIERARCHIES, *nulls)):
+        total = min(TRAINING_ROWS, 4 * 10**7 // recording.work) * (1 if place else 3)
+        points = settings(family, skip=1000)
+        jobs = [(point, derive(0, place, setting)) for setting, point in enumerate(points)]
+        draws = max(4, total // len(points))
+        rows.append(np.array(_draw(recording, family, jobs, draws, np.asarray, pool)))
+    return Classifier.learn(recording.summary, rows[0], rows[1:])
+
+
+def _draw(
+    recording: Recording,
+    family: Family,
+    jobs: Sequence[Job],
+    draws: int,
+    reduce: Callable[[NDArray[Any]], Any],
+    pool: Pool,
+) -> list[NDArray[Any]]:
+    """Each job's rows, reduced where they were drawn. Short jobs share a task."""
+    if not jobs:
+        return []
+    family.sampler(recording, jobs[0][0]).compile()
+    task = functools.partial(_draw_each, recording, family, draws, reduce)
+    size = 1 + min(len(jobs) // 8, 10**6 // (draws * recording.summary.n))
+    parts = [jobs[first : first + size] for first in range(0, len(jobs), size)]
+    return [x for part in pool.map(task, parts, f"Simulating {family.name}") for x in part]
+
+
+def _draw_each(
+    recording: Recording,
+    family: Family,
+    draws: int,
+    reduce: Callable[[NDArray[Any]], Any],
+    jobs: Sequence[Job],
+) -> list[NDArray[Any]]:
+    found = []
+    for point, key in jobs:
+        sampler = family.sampler(recording, point)
+        parts = (range(first, min(first + 1000, draws)) for first in range(0, draws, 1000))
+        found.append(np.concatenate([reduce(sampler.draw(key, rows)[0]) for rows in parts]))
+    return found
+
+
+def _describe(recording: Recording, classifier: Classifier, place: int, rows: Any) -> Floats:
+    return np.column_stack([classifier(rows)[:, place], recording.density(rows)])

@@ -1,0 +1,131 @@
+"""The law of one chain's size, and outbreaks of chains that were not seen whole."""
+
+from __future__ import annotations
+
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from padic.engine.compiling import kernel
+from padic.engine.forest import LARGEST, Forest, begin, finish
+from padic.engine.random import Word, stream, uniform
+from padic.models.base import Floats, Sampler, sizes_of_stream
+
+MAX_CHAIN = 2**14  # The largest chain that `ObservedChains` draws.
+
+
+def log_offspring(counts: Any, parents: Any, R: float, k: float) -> Floats:
+    """Return the log of the chance that so many `parents` infect `counts` others in all."""
+    from scipy.special import betaln, xlogy
+
+    total = k * parents
+    ways = -betaln(total, counts + 1) - np.log(total + counts)
+    return np.asarray(ways + xlogy(counts, R / k) - (total + counts) * np.log1p(R / k))
+
+
+def log_chain_size(sizes: Any, R: float, k: float) -> Floats:
+    """Return the log of the chance that a chain from one case ends at each size (Dwass 1969).
+
+    >>> np.exp(log_chain_size(np.array([1, 2]), R=1, k=1)).round(6).tolist()
+    [0.5, 0.125]
+    """
+    return np.asarray(log_offspring(sizes - 1, sizes, R, k) - np.log(sizes))
+
+
+def recorded_sizes(top: int, R: float, k: float, found: float, generations: range | None) -> Floats:
+    """Return the chance that 0, 1, ..., `top` cases of a chain are found, good to 1e-11.
+
+    The chain has ended, or was followed for a number of generations drawn from a range.
+    """
+    z = _circle(top)
+    x, value = 1 - found + found * z, np.zeros_like(z)
+
+    def grown(value: Any) -> Any:
+        """The generating function of one case's chain, from that of each offspring's."""
+        return x * (1 + R / k * (1 - value)) ** -k
+
+    if generations is None:
+        for _ in range(12):  # Newton's method for the fixed point.
+            image = grown(value)
+            value += (image - value) / (1 - image * R / (1 + R / k * (1 - value)))
+        return _coefficients(value, top)
+    latest = x
+    for generation in range(1, generations.stop):
+        latest = grown(latest)
+        value += latest * (generation in generations)
+    return _coefficients(value / len(generations), top)
+
+
+@dataclass(frozen=True)
+class ObservedChains:
+    """The sizes of independent chains as they were recorded, given n recorded cases in all.
+
+    Each case is `found` with some chance. A chain is reported if one of its found cases is, each
+    with the chance `reported`, and if it has at least the `smallest` size. With `generations`,
+    the chains are still growing: each was followed for one of these numbers of generations.
+    """
+
+    n: int
+    R: float
+    k: float
+    found: float = 1.0
+    reported: float = 1.0
+    generations: range | None = None
+    smallest: int = 1
+
+    def law(self) -> Floats:
+        """Return the chance of each recorded size from 0 up, among those that n allows."""
+        top = min(self.n, MAX_CHAIN)
+        law = recorded_sizes(top, self.R, self.k, self.found, self.generations)
+        law *= 1 - (1 - self.reported) ** np.arange(top + 1)
+        law[: self.smallest] = 0
+        return np.asarray(law / law.sum())
+
+    def sampler(self, k: int, bins: tuple[int, ...]) -> Sampler:
+        """Return a sampler of the k largest sizes and the counts between `bins`."""
+        law = self.law()
+        top = min(self.n, 2 * MAX_CHAIN)  # By then the chance of hitting a total has settled.
+        z = _circle(top)
+        transform = np.fft.rfft(law * abs(z[0]) ** np.arange(len(law)), 2 * len(z) - 2)
+        fill = functools.partial(_run, law, _coefficients(1 / (1 - transform), top))
+        draw = functools.partial(sizes_of_stream, fill, self.n, 1, k, bins)
+        return Sampler(draw, 6e-9 * self.n, 1, k + len(bins) - 1)
+
+
+def _circle(top: int) -> NDArray[np.complex128]:
+    """Where to evaluate a power series for its terms up to `top`; later ones fold in by 1e-8."""
+    half = 1 << top.bit_length()
+    return np.asarray(np.exp((np.log(1e-4) - 1j * np.pi * np.arange(half + 1)) / half))
+
+
+def _coefficients(values: NDArray[np.complex128], top: int) -> Floats:
+    terms = np.fft.irfft(values)[: top + 1] * 1e4 ** (np.arange(top + 1) / (len(values) - 1))
+    return np.where(terms > 1e-11, terms, 0)
+
+
+def _run(law: Floats, hits: Floats, forest: Forest, key: np.uint64, first: int) -> None:
+    _partition(forest, key, first, law, hits)
+
+
+@kernel
+def _partition(forest: Forest, key: Word, first: int, law: Floats, hits: Floats) -> None:
+    """Draw sizes from a law, given that they sum to n. `hits[t]` is the chance that sums hit t."""
+    tally, settled = forest.tally, len(hits) - 1
+    for row in range(len(forest.logged)):
+        state, left = stream(key, first + row), len(forest.size)
+        begin(forest, row)
+        tally[1] = 0
+        while left and not forest.stop[0]:
+            state, u = uniform(state)
+            rest, size = u * hits[min(left, settled)], 1
+            for size in range(1, min(left + 1, len(law))):
+                rest -= law[size] * hits[min(left - size, settled)]
+                if rest < 0:
+                    break
+            tally[size] += 1
+            forest.now[LARGEST] = max(forest.now[LARGEST], size)
+            left -= size
+        finish(forest)

@@ -1,0 +1,141 @@
+"""Independent chains of transmission, given their total number of cases."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from padic.checks import real, whole
+from padic.engine.compiling import kernel
+from padic.engine.forest import Forest, absorb_all, begin, finish
+from padic.engine.instructions import split
+from padic.engine.random import Word, draw, stream, urn_draw
+from padic.hierarchy import MAX_VERTICES
+from padic.models.base import Floats, Model, Stream
+
+POISSON = 1e12  # The k that stands for infinity in arithmetic.
+
+
+@dataclass(frozen=True, repr=False)
+class Chains(Model):
+    """Independent chains of transmission with n cases in all: an outbreak without groups.
+
+    Each case infects a negative-binomial number of others. The graph joins each case to its
+    infector, so it is a forest of n (1 - R) chains, rounded, and at least one.
+
+    Parameters
+    ----------
+    n : int
+        The number of cases.
+    R : float
+        The reproduction number: how many others a case infects on average, from 0 to 1.
+    k : float
+        The dispersion. The offspring have variance R + R^2 / k, so a small k means
+        superspreading, and `math.inf` gives Poisson offspring.
+
+    Examples
+    --------
+    >>> Chains(136, R=0.66, k=0.15).graph(seed=1).number_of_edges()
+    90
+    """
+
+    DENSITY = "R"
+    COST = 2.0
+    n: int
+    R: float
+    k: float
+
+    def __post_init__(self) -> None:
+        if real("R", self.R, 0) > 1:
+            raise ValueError(
+                f"R must be at most 1, got {self.R:g}: among chains that have ended, there are "
+                "fewer infections than cases"
+            )
+        k = math.inf if self.k == math.inf else real("k", self.k, 1e-6)
+        vars(self).update(n=whole("n", self.n, 1, MAX_VERTICES), R=float(self.R), k=k)
+
+    @property
+    def max_density(self) -> float:
+        """At R = 1, all cases are in one chain."""
+        return 1.0
+
+    def degree_at(self, density: float) -> float:
+        """Return about 2 R: each infection has two ends."""
+        return float(2 * self._infections(np.array(density)) / self.n)
+
+    def _densities_at(self, degrees: Floats) -> Floats:
+        return degrees / 2
+
+    def _infections(self, densities: Floats) -> NDArray[np.int64]:
+        return np.asarray(np.minimum(np.rint(densities * self.n), self.n - 1), np.int64)
+
+    @classmethod
+    def candidates(cls, n: int, **fixed: Any) -> list[Self]:
+        """Return the given k, or else 16 from 0.02 to 50."""
+        grid = [fixed.pop("k")] if "k" in fixed else np.geomspace(0.02, 50, 16)
+        return [cls(n, 0.0, k, **fixed) for k in grid]
+
+    def neighbours(self, factor: float, fixed: Sequence[str]) -> list[Self]:
+        """Return the k a factor above and below."""
+        return [replace(self, k=self.k * f) for f in (factor, 1 / factor) if "k" not in fixed]
+
+    def _stream(self, densities: Floats) -> Stream:
+        return functools.partial(_run, self._infections(densities), min(self.k, POISSON))
+
+
+def _run(
+    infections: NDArray[np.int64], k: float, forest: Forest, key: np.uint64, first: int
+) -> None:
+    forest.ends[:] = infections
+    infectors, above, roots = np.empty((3, len(forest.size)), np.uint32)
+    _grow(forest, key, first, k, infectors, above, roots, np.empty(2 * infections[-1], np.uint32))
+
+
+@kernel
+def _grow(
+    forest: Forest,
+    key: Word,
+    first: int,
+    k: float,
+    infectors: NDArray[np.uint32],
+    above: NDArray[np.uint32],
+    roots: NDArray[np.uint32],
+    ends: NDArray[np.uint32],
+) -> None:
+    """Pick a case with weight k + its offspring, and hang another chain's root under it.
+
+    After any number of steps the forest has the law of that many fewer chains, given n cases.
+    `above` leads from a case to the root of its chain.
+    """
+    n = len(roots)
+    for row in range(len(forest.logged)):
+        state = stream(key, first + row)
+        for case in range(n):
+            above[case] = roots[case] = case
+        for edge in range(len(ends) // 2):
+            if forest.stop[0]:
+                return
+            state = urn_draw(state, infectors, edge, n, k)
+            case = infectors[edge]
+            root = above[above[above[case]]]
+            while above[root] != root:
+                above[root] = above[above[root]]
+                root = above[root]
+            above[case] = root
+            state, word = draw(state)
+            last = np.uint64(n - 1 - edge)
+            place = split(word, last)[0]
+            own = roots[place] == root  # The last root then stands in for the case's own.
+            other = roots[last] if own else roots[place]
+            roots[place] = root if own else roots[last]
+            above[other] = root
+            ends[2 * edge], ends[2 * edge + 1] = case, other
+        begin(forest, row)
+        absorb_all(forest, ends)
+        finish(forest)
