@@ -68,14 +68,15 @@ Explorer(
 # largely reproduce. But its rule, that the higher score wins, picks a hierarchy for pure
 # chance nearly half of the time ([notebook 08](08-is-there-a-hierarchy.ipynb)).
 #
-# **2. A few cluster sizes say little, and the links say much.** This is how often a test with 5%
-# false alarms notices a hierarchy like the one proposed for Tianjin's COVID-19 outbreak:
+# **2. Cluster sizes say little, and the links say much.** Ordinary chains of transmission give
+# several big clusters too ([notebook 13](13-transmission-chains.ipynb)). This is how often a test
+# with 5% false alarms notices a hierarchy like the one proposed for Tianjin's COVID-19 outbreak:
 
 # %%
 power = datasets.table("power").query(
     "n == 136 and hierarchy == '8.17_59' and `mean degree` == 1.5"
 )
-power.set_index("evidence")[["power", "stderr"]].round(2)
+power.set_index(["against", "evidence"])[["power", "stderr"]].sort_index().round(2)
 
 # %% [markdown]
 # **3. None of the paper's cases shows a p-adic hierarchy.** The outbreaks and the street network
@@ -95,6 +96,7 @@ power.set_index("evidence")[["power", "stderr"]].round(2)
 # | | [05](05-protein-complexes.ipynb) | Are its protein complexes? |
 # | | [06](06-homeless-youth.ipynb) | Which model explains a street network? |
 # | | [07](07-tianjin-outbreak.ipynb) | Were Tianjin's clusters chance? |
+# | | [13](13-transmission-chains.ipynb) | What are an outbreak's R and k? |
 # | a test | [08](08-is-there-a-hierarchy.ipynb) | Would chance have fitted as well? |
 # | modules | [09](09-modular-decomposition.ipynb) | Which hierarchy is in a given graph? |
 # | | [10](10-md-tree-model.ipynb) | How do I grow graphs from such a tree? |

@@ -152,15 +152,14 @@ Explorer(
 
 # %%
 verdicts = datasets.table("verdicts").set_index(["case", "evidence"]).sort_index()
-verdicts.loc[[f"genes-{t}" for t in thresholds], ["p-value", "PARG", "finding"]].rename(
-    columns={"p-value": "p-value of the test", "PARG": "p-value of the PARG's check"}
-)
+columns = ["outcome", "p-value", "against ER alone", "hierarchies left"]
+verdicts.loc[[f"genes-{t}" for t in thresholds], columns]
 
 # %% [markdown]
-# From the sizes alone, the answer turns on the threshold: ER fails at the two higher ones, and a
-# hierarchy just passes at one of them. From the graph it is the same at all three. These networks
-# are not chance, and no PARG of the grid could have made them either. A conclusion that flips
-# between 0.4375 and 0.43 was never a safe one.
+# From the sizes alone, the paper's question turns on the threshold: ER fails at the two higher
+# ones, and a few hierarchies just pass at one of them. Other ordinary explanations remain at all
+# three. From the graph the answer does not turn on it. These networks are more than chance, and no
+# PARG that we tried could have made them either.
 #
 # ## Things to try
 #

@@ -152,14 +152,16 @@ print(f"isolated proteins in the data: {ours.sizes.count(1)}")
 
 # %%
 verdicts = datasets.table("verdicts").set_index("case")
-verdicts.loc[["proteins", "proteins-cyc2008"], ["evidence", "p-value", "finding"]]
+verdicts.loc[
+    ["proteins", "proteins-cyc2008"], ["evidence", "outcome", "p-value", "hierarchies left"]
+]
 
 # %% [markdown]
 # ## The answer
 #
 # The paper's scores hold: its PARG gives the three largest sizes far more readily than ER. But
-# three sizes do not reject ER, and with all the sizes, or the edges, every family fails, the PARG
-# included. The complexes are overlapping cliques, not nested random blocks. [Notebook
+# three sizes could be chance. All the sizes could not, and once the edges are in view, no PARG fits
+# either. The complexes are overlapping cliques, not nested random blocks. [Notebook
 # 09](09-modular-decomposition.ipynb) finds the structure that they do have.
 #
 # ## Things to try

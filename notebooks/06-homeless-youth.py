@@ -51,7 +51,7 @@ seen
 #   *sum* and *product* rules prefer the edge between smaller components; *Bohman-Frieze* takes the
 #   first edge only if it joins two isolated people. That delays the giant component.
 # - **Overdispersed**: popularity. Everyone has a gamma-distributed weight, and links in proportion
-#   to it. The smaller the dispersion $k$, the more a few people dominate. This one is our addition.
+#   to it. The smaller the dispersion, the more a few people dominate. This one is our addition.
 #
 # Here is one *simulated* graph from each, with about 100 edges. None is the real network.
 
@@ -128,7 +128,7 @@ plt.show()
 # %% [markdown]
 # The PARG wins, as in the paper. The overdispersed fit shows a weakness of S. A few very popular
 # people gather one cluster of about 30 and leave no second one at all, yet half a match earns
-# more than ER gets. (Its mean degree counts repeated links, of which it has many.)
+# more than ER gets.
 #
 # But the PARG's hierarchy was picked with the data in view. What if we pick harder?
 
@@ -161,16 +161,19 @@ Explorer(
 # %% [markdown]
 # ## The answer
 #
-# A higher score does not rule the others out. `assess` asks of each family whether it could have
-# produced the data, as [notebook 08](08-is-there-a-hierarchy.ipynb) explains. It scores by T, the
-# product of the similarities.
+# A higher score does not rule the others out. `assess` tests for chance, and its second step asks
+# of each family whether it could have produced the data, as
+# [notebook 08](08-is-there-a-hierarchy.ipynb) explains. It scores by T, the product of the
+# similarities.
 
 # %%
-assess(seen, seed=1)
+result = assess(seen, seed=1)
+print(result.finding)
+result.compare()
 
 # %% [markdown]
 # Every family could. Groups of 30 and 13 among 136 people are an ordinary outcome of chance alone,
-# and two numbers cannot choose between the five stories.
+# and two numbers cannot choose between these stories.
 #
 # ## Things to try
 #

@@ -17,12 +17,14 @@
 
 # %%
 import matplotlib.pyplot as plt
+import networkx as nx
 import pandas as pd
 
 from padic import (
     ER,
     PARG,
     Achlioptas,
+    Chains,
     Hyperbolic,
     Overdispersed,
     assess,
@@ -39,12 +41,33 @@ n = seen.n
 seen
 
 # %% [markdown]
+# ## The real network
+#
+# The paper's own list of links is not at hand. Tindale et al. (2020) published a near relative: the
+# city's first 135 cases, who was linked to whom, and who was tied to the store or the railway. On
+# the left are the links between cases. On the right, the cases of each venue are joined too.
+
+# %%
+tianjin = datasets.network("tianjin")
+traced = nx.empty_graph(tianjin)
+traced.add_edges_from((u, v) for u, v, known in tianjin.edges(data="traced") if known)
+fig, axes = plots.figure(2, height=4.2)
+for ax, title, graph in zip(axes, ("traced links", "with venues"), (traced, tianjin), strict=True):
+    plots.network(ax, graph)
+    sizes = sorted(map(len, nx.connected_components(graph)), reverse=True)
+    ax.set_title(f"{title}: clusters of {sizes[0]}, {sizes[1]} and {sizes[2]}")
+plt.show()
+pd.Series(nx.get_node_attributes(tianjin, "venue")).value_counts().to_dict()
+
+# %% [markdown]
+# No traced chain has more than ten cases. The two big clusters are two venues, whose 24 and 7 cases
+# tie small chains together. Their sizes, 50 and 17, lie between the paper's two views.
+#
 # ## Two models, and a score
 #
 # The paper's hierarchy is `8.17_59`: eight blocks of 17 cases, with a link inside a block 59 times
-# as likely as one across blocks. It gives densities as $np$, close to the mean degree. The contact
-# network of its Fig. 5 is not at hand, so here is one *simulated* graph from each model. The
-# largest cluster is in colour, and the second in black.
+# as likely as one across blocks. It gives densities as $np$, close to the mean degree. Here is one
+# *simulated* graph from each model. The largest cluster is in colour, and the second in black.
 
 # %%
 er, parg = ER(n, 1.379 / n), PARG("8.17_59", 1.49 / n)
@@ -168,13 +191,14 @@ Explorer(
 # %% [markdown]
 # ## The rivals
 #
-# An epidemiologist would first suspect superspreading, which the overdispersed model stands for. We
-# fit it, and refit the paper's rivals in all their parameters.
+# An epidemiologist would first think of independent chains of transmission, with no groups at all
+# ([notebook 13](13-transmission-chains.ipynb)). We fit those, a graph with hubs, and the paper's
+# rivals in all their parameters.
 
 # %%
 rivals = [
     fit(seen, family, realizations=50_000, seed=1)
-    for family in (Hyperbolic, Achlioptas, Overdispersed)
+    for family in (Chains, Hyperbolic, Achlioptas, Overdispersed)
 ]
 print(*rivals, sep="\n")
 fig, ax = plots.figure(height=3.6)
@@ -182,8 +206,9 @@ plots.curves(ax, *fits["44, 17, 11"], *rivals)
 plt.show()
 
 # %% [markdown]
-# Geometry and restraint both do about as well as the paper's hierarchy. Superspreading does not
-# help: its best dispersion is so large that the model is ER again.
+# Plain chains beat the paper's hierarchy on its own score, by about half. Geometry and restraint do
+# about as well as the hierarchy. Hubs do not help: their best dispersion is so large that the model
+# is ER again.
 #
 # ## Two other cities
 #
@@ -205,20 +230,24 @@ plt.show()
 # ## The answer
 #
 # A higher T is not a test. `assess` gives one, as [notebook 08](08-is-there-a-hierarchy.ipynb)
-# explains: it asks how often chance alone looks this hierarchical, and which models could have
-# produced the data at all.
+# explains. It asks how often each ordinary explanation looks this much like groups.
 
 # %%
 assess(seen, seed=1)
 
 # %% [markdown]
-# Three sizes cannot tell. Chance alone gives clusters this suggestive about one time in six, and
-# every family passes its check. That does not show that there was *no* hierarchy: had the paper's
-# own been true, the test would have missed it more often than not.
+# Three sizes cannot tell. With every cluster of the real network, there is more to go on:
+
+# %%
+assess(tianjin, seed=1)
+
+# %% [markdown]
+# The clusters could still be chance. That does not show that there was *no* structure: we know of
+# two venues. But a venue is a superspreading event, and chains with those give such sizes without
+# any hierarchy.
 #
 # ## Things to try
 #
 # 1. Find controls that double the paper's T. How many different hierarchies manage it?
 # 2. Run `assess(merged)`. Does the later view of the outbreak change the verdict?
-# 3. How large would the third cluster have to be for ER to fail? Try
-#    `Observation(136, [44, 17, 16])` from `padic`.
+# 3. Run `assess(seen, seed=1).compare()`. Do three sizes rule out any family of models?

@@ -11,20 +11,21 @@
 #
 # Hua & Hovestadt (2021) pick a hierarchy by hand, and prefer it if it scores higher than the
 # Erdős-Rényi graph (ER). A referee would ask how often that happens when there is no hierarchy. We
-# measure that first, then build an answer whose error rate is known, and apply it to each of the
-# paper's cases.
+# measure that first, then build an answer whose error rate is known, and apply it to real
+# outbreaks and networks.
 
 # %%
 import matplotlib.pyplot as plt
+import networkx as nx
 import numpy as np
 import pandas as pd
 from IPython.display import display
 from scipy.sparse import csr_array
 from scipy.stats import sem
 
-from padic import ER, PARG, HierarchyTest, Observation, assess, datasets, plots
+from padic import ER, PARG, Chains, HierarchyTest, Observation, assess, datasets, plots
 from padic.plots import COLORS
-from padic.widgets import Explorer, choice, slider
+from padic.widgets import Explorer, choice
 
 # %% [markdown]
 # ## Fooling the paper's rule
@@ -72,25 +73,22 @@ for name, score in ((f"{menu[0]} alone", fixed), ("the best of the menu", chosen
 # the data, as the paper's were, it is fooled nearly half of the time. Some hierarchy suits almost
 # any accident of the sizes.
 #
-# ## A calibrated test
+# ## Let noise set the bar
 #
-# The remedy is to let noise set the bar. `HierarchyTest` does it in three steps.
+# The remedy is a calibrated test. `HierarchyTest` with `null=ER` asks the paper's question.
 #
-# 1. **One statistic for all hierarchies.** It simulates ER, and some 280 hierarchies on a fixed
-#    grid of shapes and primes. A small classifier learns to tell the two apart. Its score says how
-#    hierarchical an observation looks. It never sees the data, so looking at many hierarchies is
-#    paid for.
-# 2. **Its law under ER.** It scores fresh ER graphs. The **p-value** is the share that look at
-#    least as hierarchical as the data, with the data counted among them, so it is never 0.
-# 3. **The unknown density.** For sizes, it takes the largest p-value over densities from empty to
-#    connected. For a whole graph, it compares with ER graphs of exactly as many edges.
+# 1. **One score for all hierarchies.** A small classifier learns to tell simulated ER from a broad
+#    range of block hierarchies. It never sees the data, so looking at many of them is paid for.
+# 2. **Its law under ER.** The **p-value** is the share of fresh ER graphs that score at least as
+#    high as the data, with the data counted among them.
+# 3. **The unknown density.** It takes the largest p-value over the densities that suit the data.
 #
 # On the same noise, at most 5% should now get a p-value of 0.05 or less. The **power** is how often
 # a true hierarchy does.
 
 # %%
 tianjin = datasets.observation("tianjin")
-test = HierarchyTest(like=tianjin, seed=1)
+test = HierarchyTest(like=tianjin, null=ER, seed=1)
 p_values = np.array([test.p_value(Observation(n, sizes)) for sizes in noise])
 print(
     f"false alarms on the same noise: {np.mean(p_values <= 0.05):.3f} ± {sem(p_values <= 0.05):.3f}"
@@ -99,7 +97,7 @@ print(f"power against 8.17_59: {test.power(PARG('8.17_59', 1.49 / n))}")
 print(f"Tianjin's p-value: {test.p_value(tianjin):.2f}")
 
 degrees = np.arange(0.4, 3.3, 0.2)
-alarms = np.array([test.power(ER(n, d / (n - 1)), 20_000) for d in degrees])
+alarms = np.array([test.power(ER(n, d / (n - 1)), 10_000) for d in degrees])
 fig, (left, right) = plots.figure(2)
 left.loglog(er, chosen, ".", color=COLORS["ER"], markersize=4)
 left.axline((0.001, 0.001), (0.1, 0.1), color=COLORS["observed"], linewidth=1)
@@ -112,40 +110,105 @@ right.set_title("The test: at most 5% at every density", fontsize=10)
 plt.show()
 
 # %% [markdown]
-# ## Rejecting ER is not finding a hierarchy
+# ## Chance is more than ER
 #
-# Superspreaders, geometry and cliques can all make data that ER would not. So `assess` also checks
-# each of five families in turn: at any shape and density, do the data lie among that model's own
-# draws, or further out than 95% of them? A family is out only if every member is. The same check
-# gives the set of hierarchies that remain, which holds a true one of the grid at least 95% of the
-# time.
+# No real data are ER, even without any groups. People differ in how many they meet, a list of links
+# cannot name those who have none, and outbreaks grow as chains
+# ([notebook 13](13-transmission-chains.ipynb)). So by default, `assess` and `HierarchyTest` hold
+# **sizes** against a ladder of ordinary explanations:
 #
-# Here it is on a *simulated* graph whose hierarchy we know: eight blocks of 17, with the prime 59.
+# 1. Random links, with equal mixing (ER) or unequal mixing (`Overdispersed`).
+# 2. Independent chains of transmission, fully traced.
+# 3. Chains with up to 80% of cases missed, with small clusters under-reported, or still growing.
+#
+# Each has its own score and its own test, at its most favourable parameters. Chance is ruled out
+# only if all are, so the one p-value is the largest. A list without single cases is tested without
+# them. Here is how often each is ruled out, for four kinds of *simulated* data:
 
 # %%
-assess(PARG("8.17_59", 1.49 / n).graph(seed=1), seed=1)
+models = {
+    "ER": chance,
+    "chains": Chains(n, R=0.8, k=0.3),
+    "7.20_179": PARG("7.20_179", 1.9 / n, n),
+    "12.12_353": PARG("12.12_353", 2.5 / n, n),
+}
+rows = {}
+for name, model in models.items():
+    drawn = model.largest_components(150, k=n, seed=4)
+    like = drawn[0][drawn[0] > 0]
+    ladder = HierarchyTest(like, simulations=2000, seed=1)
+    runs = [ladder.run(sizes).tests for sizes in drawn if 1 in sizes]
+    out = pd.DataFrame([{t.name: t.ruled_out for t in tests} for tests in runs])
+    out["all four"] = out.all(axis=1)
+    rows[name] = out.apply(lambda column: f"{column.mean():.2f} ± {column.sem():.2f}")
+pd.DataFrame(rows)
 
 # %% [markdown]
-# With the whole graph in view, the test sees the hierarchy. Even so, dozens of shapes remain,
-# along a ridge: smaller blocks do as well if they are less sharply set apart. One small graph can
-# say that there are blocks, but hardly how large they are.
+# Chains fail the test for mixing most of the time, and the ladder no longer mistakes that for
+# groups. The price is high. The hierarchy that the paper proposes for Tianjin, `7.20_179`, makes
+# much the same sizes as chains with superspreading. No test can do very much better: one that is
+# told the hierarchy, and the chains' k, notices it 57% of the time, and the looser `8.17_59` 26%
+# (the benchmark `power`, each to ± 1%). Only tight groups show in sizes.
 #
-# ## The paper's cases
+# ## A graph against its own rewirings
 #
-# The same call on each case gives this table, stored by `data/rebuild.py`. The first p-value is the
-# test's; the next five are the checks, where 0.05 or less rules a family out.
+# The links say more. Swap the ends of two edges, many times over, and every vertex keeps its degree
+# while all groups dissolve. Groups leave more short cycles than that, and more vertices outside the
+# largest cluster. In plain networkx, for one simulated graph:
+
 
 # %%
-verdicts = datasets.table("verdicts")
-with pd.option_context(
-    "display.max_colwidth", None, "display.width", 220, "display.max_columns", None
-):
+def short_cycles(graph):
+    return sum(1 for _ in nx.simple_cycles(graph, length_bound=4))
+
+
+graph = PARG("8.17_59", 1.49 / n).graph(seed=1)
+rewired = [nx.double_edge_swap(graph.copy(), 400, 10_000, seed=seed) for seed in range(200)]
+counts = list(map(short_cycles, rewired))
+print(f"{short_cycles(graph)} short cycles, and {np.mean(counts):.2f} ± {sem(counts):.2f} rewired")
+result = assess(graph, seed=1)
+result
+
+# %% [markdown]
+# `assess` finds the same, from compiled swaps. It follows Besag & Clifford (1989), which
+# keeps the p-value exact however slowly the swaps mix. Two kinds of graph need more care.
+#
+# - **Hubs.** In Chung & Lu's (2002) model, hubs are joined to each other more often than in a
+#   plain rewiring, and that alone makes cycles. So a graph with hubs must also stand out from
+#   rewirings that favour such links.
+# - **Trees.** Rewiring closes cycles and breaks trees apart. So a forest, with up to 2% of stray
+#   links, counts as transmission and is tested by its sizes.
+#
+# ## Which hierarchy?
+#
+# More than chance is not yet a hierarchy: geometry and cliques bunch links too. As a second step,
+# `compare` checks six families of models. At any shape and density, do the data lie among that
+# model's own draws, or further out than 95% of them? The same check gives the hierarchies that
+# remain, which hold a true one of the grid at least 95% of the time. Before it rules out a family,
+# it tries the shapes around the best ones.
+
+# %%
+fig, axes = plots.figure(2, height=2.9)
+plots.assessment(axes, result)
+plt.show()
+
+# %% [markdown]
+# Dozens of shapes remain, along a ridge: smaller blocks do as well if they are less sharply set
+# apart. One small graph can say that there are blocks, but hardly how large they are.
+#
+# ## Real cases
+#
+# The same calls on each bundled case give this table, stored by `data/rebuild.py`.
+
+# %%
+verdicts = datasets.table("verdicts").drop(columns="still possible")
+with pd.option_context("display.width", 220, "display.max_columns", None):
     display(verdicts.set_index(["case", "evidence"]))
 
 # %% [markdown]
-# Wherever only a few sizes are known, ER is enough, and most hierarchies remain too. The yeast
-# networks reject ER once their edges are in view, and every other family with it. The one verdict
-# for a hierarchy rests on a check that barely passes, and it falls when the edges are added.
+# Every outbreak, and the street network, could be chance. Against ER alone, Hong Kong's ordinary
+# chains would have passed for a hierarchy, as would the sizes of the gene networks. The yeast
+# networks are more than chance once their edges are in view, but no PARG fits them then.
 #
 # ## Planning a study
 #
@@ -158,10 +221,10 @@ with pd.option_context(
 study = datasets.table("power")
 
 
-def draw(degree, blocks, separation):
+def draw(degree, blocks, separation, against):
     rows = study.query(
         "`mean degree` == @degree and blocks == @blocks and separation == @separation"
-    )
+    ).query("against == @against")
     fig, ax = plots.figure()
     for evidence, style in (("graph", "-o"), ("all sizes", "--s"), ("largest sizes", ":^")):
         x, y, stderr = rows.loc[rows["evidence"] == evidence, ["n", "power", "stderr"]].to_numpy().T
@@ -170,37 +233,38 @@ def draw(degree, blocks, separation):
     ax.set(xscale="log", xlabel="vertices", ylabel="power at the 5% level", ylim=(0, 1.05))
     ax.set_xticks([50, 136, 300, 1000], [50, 136, 300, 1000])
     ax.set_xticks([], minor=True)
-    ax.set_title(f"{blocks} {separation} blocks, mean degree {degree:g}")
+    ax.set_title(f"{blocks} {separation} blocks, mean degree {degree:g}, against {against}")
     ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     return fig
 
 
-draw(1.5, 8, "loose")
+draw(1.5, 8, "loose", "every explanation")
 plt.show()
 
 # %% tags=["nbval-ignore-output"]
 Explorer(
     draw,
     degree=choice("Mean degree", [1, 1.5, 2, 3], 1.5),
-    blocks=slider("Number of blocks", 8, 4, 12, 4),
+    blocks=choice("Number of blocks", [4, 8, 12], 8),
     separation=choice("Blocks are", ["loose", "tight"]),
+    against=choice("Test against", ["every explanation", "ER alone"]),
 )
 
 # %% [markdown]
 # ## The answer
 #
-# For the paper's outbreaks and street network, chance would have fitted as well; for its yeast
+# For the outbreaks and the street network, chance would have fitted as well. For the yeast
 # networks, neither chance nor a p-adic hierarchy does. None of that shows that hierarchies are
-# absent. Three sizes from 136 people have little power. Who is linked to whom has much more, and in
-# the study above it is worth about as much as seven times the people.
+# absent. Three sizes can hardly ever rule out an ordinary outbreak, and all sizes only for tight
+# groups or many hundreds of cases. Who is linked to whom can, with a hundred people.
 #
-# The error rates hold by construction, up to the grid of densities, and were measured by
-# simulation. The verdicts speak only of these five families, and assume that no link was missed. To
-# ask the question of your own network, open [notebook 11](11-your-own-network.ipynb).
+# The test against rewirings is exact. That for sizes holds up to a grid of parameters, and the
+# benchmark `calibration` measures both on literal simulations. The verdicts speak only of these
+# explanations. To ask the question of your own network, open
+# [notebook 11](11-your-own-network.ipynb).
 #
 # ## Things to try
 #
 # 1. Set the mean degree to 3. Why do sizes lose their power there, while the graph keeps it?
-# 2. Assess a graph of `padic.Overdispersed(136, 1.4, 0.3)`. Is superspreading taken for a
-#    hierarchy?
-# 3. Use `test.power` on the hierarchy that you suspect in your own field.
+# 2. Run `assess(nx.barabasi_albert_graph(136, 2, seed=1))`. Are hubs taken for groups?
+# 3. Run `assess([4] * 70)`, seventy households of four. How many households does it take?

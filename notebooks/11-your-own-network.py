@@ -105,8 +105,8 @@ print(*survey.splitlines()[:4], sep="\n")
 
 # %% [markdown]
 # Two choices are ours to make. The `threshold` says what counts as a contact: 15 minutes or more.
-# And a list of contacts cannot name the people who had none, yet every model needs to know how many
-# people there are. `nodes` supplies them, as a total, as labels or, as here, with their attributes.
+# And a list of contacts cannot name the people who had none, yet a fitted model needs to know how
+# many people there are. `nodes` supplies them, as a total, as labels or, as here, with their attributes.
 
 # %%
 graph = padic.read_network(io.StringIO(survey), weight="minutes", threshold=15, nodes=people)
@@ -117,8 +117,8 @@ print(graph.graph["report"])
 #
 # ## Would chance have done as well?
 #
-# `assess` compares the graph with Erdős-Rényi (ER) graphs, in which all pairs are equally likely to
-# meet. It is not told about villages or households. Since we built in a hierarchy, we expect a
+# `assess` compares the graph with random rewirings, in which everyone keeps their number of
+# contacts. It is not told about villages or households. Since we built in a hierarchy, we expect a
 # small p-value. [Notebook 08](08-is-there-a-hierarchy.ipynb) explains the test.
 
 # %%
@@ -127,10 +127,9 @@ result = padic.assess(seen, seed=1)
 result
 
 # %% [markdown]
-# The test rejects ER, as we expected. The table then puts a broader question to each family of
-# models: could it give these data at all? That check is not aimed at hierarchies, so it is weaker
-# than the test, and even ER may pass it. A hierarchy fits, but so do rivals, and the right-hand
-# panel shows how many different hierarchies remain. One small graph cannot single out the true one.
+# It is more than chance, as we expected. `result.compare()` would go on to fit families of models,
+# and for a line list the verdict gives the outbreak's R and k
+# ([notebook 13](13-transmission-chains.ipynb)).
 #
 # ## Which vertices play the same part?
 #
@@ -230,8 +229,8 @@ Workbench("simulated-survey.csv", survey, weight="minutes", threshold=15, nodes=
 # %% [markdown]
 # ## The answer
 #
-# For the simulated survey, yes. Chance alone does not account for it, though the graph by itself
-# cannot say which hierarchy is at work, or rule out every rival. Villages and households settle
+# For the simulated survey, yes. Chance alone does not account for it, though that test
+# cannot say which hierarchy is at work. Villages and households settle
 # that: they explain the edges, with a ratio of 7.0 between levels (95% interval 5.8 to 8.5).
 #
 # That is one simulated graph, made by the very model that we fitted. Real data will be less tidy.

@@ -73,7 +73,7 @@ def test_every_public_name_has_an_example(module):
 
 def test_the_readme_lists_every_notebook_and_ci_runs_its_test_command():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert len(STEMS) >= 13 and all(f"notebooks/{stem}.ipynb" in readme for stem in STEMS)
+    assert len(STEMS) >= 14 and all(f"notebooks/{stem}.ipynb" in readme for stem in STEMS)
     [command] = [line for line in readme.splitlines() if "uv run pytest" in line]
     assert command in (ROOT / ".ci" / "run").read_text()
 

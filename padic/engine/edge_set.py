@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.engine.compiling import step
-from padic.engine.instructions import split
+from padic.engine.instructions import prefetch, split
 from padic.engine.random import Word
 
 Table = NDArray[np.uint64]
@@ -62,6 +62,12 @@ def remove(table: Table, key: Word) -> None:
         moved, table[slot] = table[slot], 0
         add(table, moved)
         slot = _after(table, slot)
+
+
+@step
+def expect(table: Table, key: Word) -> None:
+    """Ask for an edge's slot to be brought into the cache."""
+    prefetch(table, _home(table, key))
 
 
 @step

@@ -115,7 +115,7 @@ def absorb(forest: Forest, count: int) -> None:
         )
         if upto == count:
             break
-        _snapshot(forest, grid)
+        snapshot(forest, grid)
         done = upto
         grid += 1
     now[STEP], now[TAKEN] = grid, taken + count
@@ -184,15 +184,34 @@ def push(forest: Forest, u: Any, v: Any) -> None:
 
 
 @step
+def hang(forest: Forest, other: Any, root: Any, vertex: Any) -> None:
+    """Join the root `other` to a vertex under another `root`, for a model that tracks its roots.
+
+    Such a model takes each `snapshot` itself, and counts it in `now[STEP]`.
+    """
+    size, tally, now = forest.size, forest.tally, forest.now
+    joined = size[root] + size[other]
+    tally[size[root]] -= 1
+    tally[size[other]] -= 1
+    tally[joined] += 1
+    forest.parent[other], size[root], now[LARGEST] = root, joined, max(now[LARGEST], joined)
+    if len(forest.log):
+        if 2 * now[LOGGED] < len(forest.log):
+            forest.log[2 * now[LOGGED]], forest.log[2 * now[LOGGED] + 1] = vertex, other
+        now[LOGGED] += 1
+
+
+@step
 def finish(forest: Forest) -> None:
     """Take the snapshots that remain."""
     for grid in range(forest.now[STEP], len(forest.ends)):
-        _snapshot(forest, grid)
+        snapshot(forest, grid)
     forest.logged[forest.now[ROW]] = forest.now[LOGGED]
 
 
 @step
-def _snapshot(forest: Forest, grid: int) -> None:
+def snapshot(forest: Forest, grid: int) -> None:
+    """Write the largest and the binned sizes at one grid value."""
     tally, bins, largest = forest.tally, forest.bins, np.uint64(forest.now[LARGEST])
     out = forest.out[np.uint64(grid), np.uint64(forest.now[ROW])]
     k = len(out) - len(bins) + 1

@@ -13,6 +13,7 @@ from padic.engine.instructions import split
 
 Word = Any  # An unsigned 64-bit integer, which wraps around.
 TABLED = 128.0  # Poisson counts up to this mean come from a table.
+_INCREMENT = np.uint64(0xA0761D6478BD642F)
 _ALIAS = np.uint64(2**24 - 1)  # An alias table's entry: 40 bits of threshold, then the alias.
 
 
@@ -38,9 +39,15 @@ def stream(key: Word, index: int) -> Word:
 @step
 def draw(state: Word) -> tuple[Word, Word]:
     """The next state and 64 random bits, by Wang Yi's wyrand."""
-    state += np.uint64(0xA0761D6478BD642F)
+    state += _INCREMENT
     high, low = split(state, state ^ np.uint64(0xE7037ED1A0B428DB))
     return state, high ^ low
+
+
+@step
+def peek(state: Word, ahead: int) -> Word:
+    """The bits that `draw` will give after so many other draws, to prefetch what they pick."""
+    return draw(state + np.uint64(ahead) * _INCREMENT)[1]
 
 
 @step

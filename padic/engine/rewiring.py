@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from padic.engine import edge_set
 from padic.engine.census import Census, Ends, by_degree, describe
 from padic.engine.compiling import kernel, step
-from padic.engine.edge_set import ONE, Table, add, clear, contains, edge_key, remove
-from padic.engine.instructions import split
-from padic.engine.random import Word, derive, draw, stream, uniform
+from padic.engine.edge_set import ONE, Table, add, clear, contains, edge_key, expect, remove
+from padic.engine.instructions import prefetch, split
+from padic.engine.random import Word, derive, draw, peek, stream, uniform
 
 MOVES_PER_EDGE = 2
 MAX_CHANCE = 0.98  # A chance of 1 would freeze the chain.
@@ -125,20 +125,25 @@ def allows_swap(ends: Ends) -> bool:
 def _rewire(work: Census, chain: _Chain, start: Ends, moves: int, key: Word, first: int) -> None:
     """Swap ends between edges; or, if the degrees may change, move single ends."""
     ends, table, weights, degrees = chain
+    large = len(ends) > 2**15
     for row in range(len(work.counts)):
         clear(table)
         for vertex in range(len(degrees)):
             degrees[vertex] = 0
         for cell in range(len(ends)):
             ends[cell] = start[cell]
+            if large and cell % 2 and cell + 32 < len(ends):
+                expect(table, edge_key(start[cell + 31], start[cell + 32]))
             if cell % 2:
                 add(table, edge_key(start[cell - 1], start[cell]))
             if len(degrees):
                 degrees[start[cell]] += 1
-        state = stream(key, first + row)
+        state, coins = stream(key, first + row), stream(~key, first + row)
         for _ in range(moves):
             if work.forest.stop[0]:
                 return
+            if large:
+                _look_ahead(chain, state)
             state, word = draw(state)
             one, word = split(word, np.uint64(len(ends)))
             if len(degrees):
@@ -146,11 +151,25 @@ def _rewire(work: Census, chain: _Chain, start: Ends, moves: int, key: Word, fir
                 continue
             other = split(word, np.uint64(len(ends)))[0]
             if len(weights):
-                state, u = uniform(state)
+                coins, u = uniform(coins)
                 if u > _odds_ratio(ends, weights, one, other):  # The Metropolis rule.
                     continue
             _swap(ends, table, one, other)
         describe(work, ends, row)
+
+
+@step
+def _look_ahead(chain: _Chain, state: Word) -> None:
+    """Prefetch the ends of a far swap, and the slots of a nearer one."""
+    ends, cells = chain.ends, np.uint64(len(chain.ends))
+    one, word = split(peek(state, 16), cells)
+    prefetch(ends, one)
+    prefetch(ends, split(word, cells)[0])
+    one, word = split(peek(state, 8), cells)
+    other = split(word, cells)[0]
+    for a in (ends[one], ends[other]):
+        for b in (ends[one ^ ONE], ends[other ^ ONE]):
+            expect(chain.table, edge_key(a, b))
 
 
 @step

@@ -92,12 +92,14 @@ class Family(NamedTuple):
     """`sampler(recording, point)` draws at a point of the unit cube; so many `points` cover it.
 
     `given_clusters(n, clusters)` gives the points that make exactly so many clusters, if any do.
+    `limit` is a simpler family that this one takes in; while that remains, so does this.
     """
 
     name: str
     sampler: Callable[[Recording, Floats], Sampler]
     points: int
     given_clusters: Callable[[int, int], Floats] | None = None
+    limit: Family | None = None
 
 
 def _between(u: float, low: float, high: float) -> float:
@@ -167,9 +169,9 @@ def _hierarchies(recording: Recording, point: Floats) -> Sampler:
 
 
 EQUAL_MIXING = Family("equal mixing", _equal_mixing, 64)
-UNEQUAL_MIXING = Family("unequal mixing", _unequal_mixing, 128)
+UNEQUAL_MIXING = Family("unequal mixing", _unequal_mixing, 128, limit=EQUAL_MIXING)
 TRACED_CHAINS = Family("fully traced chains", _traced_chains, 128, _chains_given)
-PARTIAL_CHAINS = Family("partly seen chains", _partial_chains, 320)
+PARTIAL_CHAINS = Family("partly seen chains", _partial_chains, 320, limit=TRACED_CHAINS)
 HIERARCHIES = Family("hierarchies", _hierarchies, 512)
 LADDER = (EQUAL_MIXING, UNEQUAL_MIXING, TRACED_CHAINS, PARTIAL_CHAINS)
 _OF_MODEL = {ER: EQUAL_MIXING, Overdispersed: UNEQUAL_MIXING, Chains: TRACED_CHAINS}

@@ -40,8 +40,8 @@ class Classifier:
         from sklearn.neural_network import MLPClassifier
 
         drawn, rng = [hierarchies, *nulls], np.random.default_rng(0)
-        raw = _features(summary, np.vstack([rows[:, :8] for rows in drawn]))
-        learned = cls(summary, raw.mean(axis=(0, 1)), raw.std(axis=(0, 1)) + 0.1)
+        raw = _features(summary, np.vstack([np.concatenate(rows[:, :8]) for rows in drawn]))
+        learned = cls(summary, raw.mean(axis=0), raw.std(axis=0) + 0.1)
         network = MLPClassifier(HIDDEN, max_iter=1, warm_start=True, random_state=0)
         weights = [np.ones(len(rows)) for rows in drawn]
         counts = [ROWS * 2 // 5, *[ROWS * 3 // 5 // len(nulls)] * len(nulls)]

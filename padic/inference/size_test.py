@@ -77,6 +77,8 @@ class SizeTest:
             for clusters in np.unique(given).tolist():
                 these = given == clusters
                 found[these, place] = self._worst(place, clusters, rows[these], last, pool)
+            if family.limit in self.nulls:
+                found[:, place] = found[:, [place, self.nulls.index(family.limit)]].max(axis=1)
         return found
 
     def _worst(

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.checks import real, whole
-from padic.engine.compiling import kernel
-from padic.engine.forest import Forest, absorb_all, begin, finish
-from padic.engine.instructions import split
-from padic.engine.random import Word, draw, stream, urn_draw
+from padic.engine.compiling import kernel, step
+from padic.engine.forest import STEP, Forest, begin, finish, hang, snapshot
+from padic.engine.instructions import prefetch, split
+from padic.engine.random import Word, draw, peek, stream, urn_draw
 from padic.hierarchy import MAX_VERTICES
 from padic.models.base import Floats, Model, Stream
 
@@ -93,8 +93,8 @@ def _run(
     infections: NDArray[np.int64], k: float, forest: Forest, key: np.uint64, first: int
 ) -> None:
     forest.ends[:] = infections
-    infectors, above, roots = np.empty((3, len(forest.size)), np.uint32)
-    _grow(forest, key, first, k, infectors, above, roots, np.empty(2 * infections[-1], np.uint32))
+    infectors, roots = np.empty((2, len(forest.size)), np.uint32)
+    _grow(forest, key, first, k, infectors, roots)
 
 
 @kernel
@@ -104,38 +104,53 @@ def _grow(
     first: int,
     k: float,
     infectors: NDArray[np.uint32],
-    above: NDArray[np.uint32],
     roots: NDArray[np.uint32],
-    ends: NDArray[np.uint32],
 ) -> None:
     """Pick a case with weight k + its offspring, and hang another chain's root under it.
 
     After any number of steps the forest has the law of that many fewer chains, given n cases.
-    `above` leads from a case to the root of its chain.
     """
-    n = len(roots)
+    n, above = len(roots), forest.parent
     for row in range(len(forest.logged)):
-        state = stream(key, first + row)
-        for case in range(n):
-            above[case] = roots[case] = case
-        for edge in range(len(ends) // 2):
-            if forest.stop[0]:
-                return
-            state = urn_draw(state, infectors, edge, n, k)
-            case = infectors[edge]
-            root = above[above[above[case]]]
-            while above[root] != root:
-                above[root] = above[above[root]]
-                root = above[root]
-            above[case] = root
-            state, word = draw(state)
-            last = np.uint64(n - 1 - edge)
-            place = split(word, last)[0]
-            own = roots[place] == root  # The last root then stands in for the case's own.
-            other = roots[last] if own else roots[place]
-            roots[place] = root if own else roots[last]
-            above[other] = root
-            ends[2 * edge], ends[2 * edge + 1] = case, other
+        if forest.stop[0]:
+            return
+        state, done = stream(key, first + row), 0
         begin(forest, row)
-        absorb_all(forest, ends)
+        for case in range(n):
+            roots[case] = case
+        for edge in range(forest.ends[-1]):  # The urn needs nothing of the forest.
+            state = urn_draw(state, infectors, edge, n, k)
+        for grid in range(len(forest.ends)):
+            for edge in range(done, forest.ends[grid]):
+                if n > 2**14 and edge + 16 < forest.ends[-1]:
+                    _look_ahead(forest, infectors, roots, state, edge)
+                case = infectors[np.uint64(edge)]
+                root = above[above[above[case]]]
+                while above[root] != root:
+                    above[root] = above[above[root]]
+                    root = above[root]
+                above[case] = root
+                state, word = draw(state)
+                last = np.uint64(n - 1 - edge)
+                place = split(word, last)[0]
+                own = roots[place] == root  # The last root then stands in for the case's own.
+                other = roots[last] if own else roots[place]
+                roots[place] = root if own else roots[last]
+                hang(forest, other, root, case)
+            snapshot(forest, grid)
+            done, forest.now[STEP] = forest.ends[grid], grid + 1
         finish(forest)
+
+
+@step
+def _look_ahead(
+    forest: Forest, infectors: NDArray[np.uint32], roots: NDArray[np.uint32], state: Word, edge: int
+) -> None:
+    """Prefetch what a far edge will pick, and what a nearer one's picks lead to."""
+    last = len(roots) - 1 - edge
+    prefetch(forest.parent, infectors[edge + 16])
+    prefetch(roots, split(peek(state, 16), np.uint64(last - 16))[0])
+    above = forest.parent[infectors[edge + 8]]
+    prefetch(forest.parent, above)
+    prefetch(forest.size, above)
+    prefetch(forest.size, roots[split(peek(state, 8), np.uint64(last - 8))[0]])

@@ -1,4 +1,4 @@
-"""`assess` on one core: beside igraph on one of the paper's curves, and as n grows."""
+"""`assess` on one core: beside igraph on one of the paper's curves, and as the data grow."""
 
 import subprocess
 import sys
@@ -7,16 +7,17 @@ from functools import partial
 import numpy as np
 
 import padic
-from padic.arithmetic import prime_from
+from padic.inference import size_test
 from tests.benchmarks import peers
 from tests.benchmarks.timing import Row, best
 
 LARGE = """
-import resource, time, padic
-seen = padic.Observation.from_graph(padic.PARG("8.{size}_{prime}", 1.5 / {n}, {n}).graph(seed=1))
+import resource, time, networkx as nx, padic
+repr(padic.assess(nx.karate_club_graph()))
+seen = padic.Observation.from_graph({graph})
 seen = {evidence}
 start = time.perf_counter()
-padic.assess(seen, seed=1, workers=1)
+repr(padic.assess(seen, seed=1, workers=1))
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
 """
 
@@ -24,7 +25,8 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_m
 def tianjin():
     seen = padic.datasets.observation("tianjin")
     padic.assess(seen, seed=0)
-    ours = best(partial(padic.assess, seen, seed=1, workers=1), 1)
+    size_test.learn.cache_clear()
+    ours = best(lambda: repr(padic.assess(seen, seed=1, workers=1)), 1)
     theirs = 0
     for np_ in np.linspace(
         1, 2, 20
@@ -33,15 +35,19 @@ def tianjin():
     return Row("assess, Tianjin", ours, "igraph, 20 x 20,000", theirs, 1)
 
 
-def large(n, evidence):
-    prime = prime_from(n // 2)
-    code = LARGE.format(n=n, size=-(-n // 8), prime=prime, evidence=evidence)
+def large(graph, evidence="seen"):
+    code = LARGE.format(graph=graph, evidence=evidence)
     seconds, megabytes = subprocess.check_output([sys.executable, "-c", code]).split()
-    return Row(f"assess({evidence}), n = {n:,}", float(seconds), f"{int(megabytes)} MB")
+    return Row(f"{evidence}, of {graph}", float(seconds), f"{int(megabytes)} MB")
 
 
 def run():
     yield tianjin()
-    for n in (1000, 10_000):
-        for evidence in ("seen.largest(3)", "seen.sizes", "seen"):
-            yield large(n, evidence)
+    if padic.datasets.available("school"):
+        yield large("padic.datasets.network('school')")
+    for n in (1000, 100_000):
+        for evidence in ("seen.largest(3)", "seen.sizes"):
+            yield large(f"padic.Chains({n}, 0.8, 0.5).graph(1)", evidence)
+    for n in (2000, 20_000, 200_000):  # Each has five edges for a vertex.
+        yield large(f"nx.powerlaw_cluster_graph({n}, 5, 0.3, seed=1)")
+        yield large(f"padic.ER({n}, 10 / {n}).graph(1)")
