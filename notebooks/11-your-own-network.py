@@ -106,7 +106,7 @@ print(*survey.splitlines()[:4], sep="\n")
 # %% [markdown]
 # Two choices are ours to make. The `threshold` says what counts as a contact: 15 minutes or more.
 # And a list of contacts cannot name the people who had none, yet a fitted model needs to know how
-# many people there are. `nodes` supplies them, as a total, as labels or, as here, with their attributes.
+# many people there are. `nodes` supplies them: a total, labels or, as here, their attributes.
 
 # %%
 graph = padic.read_network(io.StringIO(survey), weight="minutes", threshold=15, nodes=people)

@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING, Any
 
 _HOMES = {
     "arithmetic": ["digits", "distance", "norm", "valuation"],
+    "groups.found": ["find_groups"],
+    "groups.given": ["fit_groups"],
     "hierarchy": ["Hierarchy"],
     "inference.assess": ["assess"],
     "inference.chains": ["fit_chains"],
     "inference.fit": ["fit"],
-    "inference.groups": ["fit_groups"],
     "inference.hierarchy_test": ["HierarchyTest"],
     "inference.observation": ["Observation"],
     "inference.similarity": ["similarity", "size_distribution"],
@@ -36,11 +37,12 @@ if TYPE_CHECKING:  # For editors and type checkers; a test keeps this in step wi
     from padic.arithmetic import distance as distance
     from padic.arithmetic import norm as norm
     from padic.arithmetic import valuation as valuation
+    from padic.groups.found import find_groups as find_groups
+    from padic.groups.given import fit_groups as fit_groups
     from padic.hierarchy import Hierarchy as Hierarchy
     from padic.inference.assess import assess as assess
     from padic.inference.chains import fit_chains as fit_chains
     from padic.inference.fit import fit as fit
-    from padic.inference.groups import fit_groups as fit_groups
     from padic.inference.hierarchy_test import HierarchyTest as HierarchyTest
     from padic.inference.observation import Observation as Observation
     from padic.inference.similarity import similarity as similarity

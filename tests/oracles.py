@@ -25,12 +25,12 @@ def labels(notation, n=None):
     return sorted(sum(a * int(prime) ** i for i, a in enumerate(each)) for each in digits)[:n]
 
 
-def pair_chances(labels, prime, p):
+def pair_chances(labels, prime, p, ratio=None):
     """Their eq. 1, normalised, as an upper triangle."""
     n = len(labels)
     weights = np.zeros((n, n))
     for i, j in itertools.combinations(range(n), 2):
-        weights[i, j] = prime ** valuation(labels[j] - labels[i], prime)
+        weights[i, j] = (ratio or prime) ** valuation(labels[j] - labels[i], prime)
     return weights * (p * math.comb(n, 2) / weights.sum())
 
 

@@ -53,6 +53,12 @@ def test_an_assessment(client):
     assert local.to_frame().equals(remote.compare(executor=client.get_executor()).to_frame())
 
 
+def test_found_groups(client):
+    graph = padic.PARG("4.30_31", p=0.05).graph(seed=1)
+    remote = padic.find_groups(graph, seed=1, executor=client.get_executor())
+    assert remote.partitions == padic.find_groups(graph, seed=1).partitions != ()
+
+
 def test_a_sweep_survives_the_loss_of_a_worker(client):
     model, densities, futures = padic.PARG("11.148_521", 0), [0.0005, 0.001], []
     before = client.run(os.getpid)

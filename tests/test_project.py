@@ -17,10 +17,11 @@ import padic
 ROOT = Path(__file__).resolve().parents[1]
 STEMS = sorted({path.stem for path in (ROOT / "notebooks").glob("[0-9]*")})
 LAYERS = [
-    {"checks", "progress", "adjacency"},
+    {"checks", "progress", "adjacency", "interval"},
     {"arithmetic", "hierarchy"},
     {"engine"},
     {"models", "modular"},
+    {"groups"},
     {"inference"},
     {"io", "datasets"},
     {"plots", "widgets"},
@@ -73,7 +74,7 @@ def test_every_public_name_has_an_example(module):
 
 def test_the_readme_lists_every_notebook_and_ci_runs_its_test_command():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    assert len(STEMS) >= 14 and all(f"notebooks/{stem}.ipynb" in readme for stem in STEMS)
+    assert len(STEMS) >= 15 and all(f"notebooks/{stem}.ipynb" in readme for stem in STEMS)
     [command] = [line for line in readme.splitlines() if "uv run pytest" in line]
     assert command in (ROOT / ".ci" / "run").read_text()
 

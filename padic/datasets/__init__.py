@@ -1,6 +1,14 @@
 """The bundled tables, and the real networks that are downloaded on first use."""
 
 from padic.datasets.bundled import observation, table
-from padic.datasets.networks import Unavailable, available, gene_network, network
+from padic.datasets.networks import Unavailable, available, complexes, gene_network, network
 
-__all__ = ["Unavailable", "available", "gene_network", "network", "observation", "table"]
+__all__ = [
+    "Unavailable",
+    "available",
+    "complexes",
+    "gene_network",
+    "network",
+    "observation",
+    "table",
+]

@@ -154,7 +154,7 @@ def _rewire(work: Census, chain: _Chain, start: Ends, moves: int, key: Word, fir
                 coins, u = uniform(coins)
                 if u > _odds_ratio(ends, weights, one, other):  # The Metropolis rule.
                     continue
-            _swap(ends, table, one, other)
+            swap(ends, table, one, other)
         describe(work, ends, row)
 
 
@@ -174,7 +174,7 @@ def _look_ahead(chain: _Chain, state: Word) -> None:
 
 @step
 def _odds_ratio(ends: Ends, weights: NDArray[np.float64], one: Word, other: Word) -> float:
-    """How much likelier the graph is after `_swap`. The chances themselves cancel."""
+    """How much likelier the graph is after `swap`. The chances themselves cancel."""
     a, b = weights[ends[one]], weights[ends[one ^ ONE]]
     c, d = weights[ends[other]], weights[ends[other ^ ONE]]
     before = (1 - min(a * b, MAX_CHANCE)) * (1 - min(c * d, MAX_CHANCE))
@@ -182,16 +182,17 @@ def _odds_ratio(ends: Ends, weights: NDArray[np.float64], one: Word, other: Word
 
 
 @step
-def _swap(ends: Ends, table: Table, one: Word, other: Word) -> None:
-    """Turn a-b and c-d into c-b and a-d, unless that makes a loop or a repeat."""
+def swap(ends: Ends, table: Table, one: Word, other: Word) -> bool:
+    """Turn a-b and c-d into c-b and a-d, unless that makes a loop or a repeat; say which."""
     a, b, c, d = ends[one], ends[one ^ ONE], ends[other], ends[other ^ ONE]
     if c == b or a == d or contains(table, edge_key(c, b)) or contains(table, edge_key(a, d)):
-        return
+        return False
     remove(table, edge_key(a, b))
     remove(table, edge_key(c, d))
     add(table, edge_key(c, b))
     add(table, edge_key(a, d))
     ends[one], ends[other] = c, a
+    return True
 
 
 @step

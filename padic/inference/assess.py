@@ -8,6 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 from padic.engine.pool import Pool
+from padic.groups.found import Groups, groups_of
+from padic.groups.network import Network, attributes_of
 from padic.hierarchy import Hierarchy
 from padic.inference import verdict
 from padic.inference.chains import ChainFit, fit_chains
@@ -37,6 +39,8 @@ class Assessment:
     rewired : Rewired or None
         For a graph with cycles, its `cycles` and the vertices `outside` its largest cluster,
         beside those of its rewirings.
+    groups : Groups or None
+        What `find_groups` finds in a graph that is more than chance, if it finds any.
     seed : int
         The seed that repeats this result.
 
@@ -49,15 +53,16 @@ class Assessment:
     p_value: float
     tests: tuple[ChanceTest, ...]
     rewired: Rewired | None
+    groups: Groups | None
     seed: int
     _workers: int | None = None
     _force: bool = False
     _comparison: Comparison | None = field(default=None, init=False)
 
     @property
-    def outcome(self) -> Literal["chance", "structure"]:
-        """Either "structure", if every ordinary explanation is ruled out, or else "chance"."""
-        return "structure" if self.p_value <= LEVEL else "chance"
+    def outcome(self) -> Literal["chance", "structure", "groups"]:
+        """It is "chance" unless that is ruled out; then "groups" if some are found."""
+        return "chance" if self.p_value > LEVEL else "groups" if self.groups else "structure"
 
     @property
     def close(self) -> bool:
@@ -166,14 +171,20 @@ def assess(
     Returns
     -------
     Assessment
-        The `outcome`, its `p_value` and the `verdict`.
+        The `outcome`, its `p_value`, the `verdict`, and a graph's `groups`.
 
     Examples
     --------
     >>> assess(Observation(136, [44, 17, 11]), seed=1).finding
     'These clusters could be chance: ordinary chains of transmission give such sizes.'
     """
-    seen = observed(seen).completed()
+    given, seen = seen, observed(seen).completed()
     test = HierarchyTest(seen, force=force, seed=seed, workers=workers, executor=executor)
-    found = test.run(seen)
-    return Assessment(seen, found.p_value, found.tests, found.rewired, test.seed, workers, force)
+    found, groups = test.run(seen), None
+    if found.rewired and found.p_value <= LEVEL:
+        network = Network(seen.labels, seen.ends.reshape(-1, 2).T, attributes_of(given))
+        groups = groups_of(network, test.seed, Pool(workers, executor))
+        groups = groups if groups.tree else None
+    return Assessment(
+        seen, found.p_value, found.tests, found.rewired, groups, test.seed, workers, force
+    )

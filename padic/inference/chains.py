@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from scipy.optimize import brentq, minimize_scalar
@@ -15,28 +15,16 @@ from scipy.special import bdtrc, betainc, gammaln, xlog1py
 from padic.checks import positive, whole
 from padic.inference.observation import Observation, listed
 from padic.inference.observation import observed as as_observation
+from padic.interval import DROP, Interval
 from padic.models.branching import log_chain_size, log_offspring, recorded_sizes
 
 if TYPE_CHECKING:
     import pandas as pd
 
-DROP = 1.920729410347062  # Half the 95% point of chi-squared with one degree of freedom.
 LOG_R = math.log(1e-8), math.log(1e3)
 LOG_K = math.log(1e-8), math.log(1e5)
 MAX_TERMS = 10**6  # Of the likelihood, which sums over the true sizes behind those recorded.
 LogLikelihood = Callable[[float, float], float]
-
-
-class Interval(NamedTuple):
-    """An estimate and its 95% profile-likelihood interval; 0 or infinity marks an open side."""
-
-    value: float
-    low: float
-    high: float
-
-    def __repr__(self) -> str:
-        value, low, high = (f"{x:.3g}".replace("inf", "infinity") for x in self)
-        return f"{value} ({low} to {high})"
 
 
 @dataclass(frozen=True, repr=False)

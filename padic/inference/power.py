@@ -16,7 +16,7 @@ from padic.inference.observation import Observation
 from padic.inference.size_test import ROUGH, recording_of
 from padic.models.parg import PARG, blocks
 
-INSIDE = 0.95  # The least share of a reference's links that stay within their block.
+INSIDE = 0.95  # The share of a reference's links that stay within their block.
 REALIZATIONS = 200
 
 
@@ -35,17 +35,12 @@ def reference(n: int, count: int, degree: float) -> PARG:
     """Return so many equal blocks at a mean degree, or at the highest that they can hold.
 
     >>> reference(136, 8, 1.35)
-    PARG('8.17_149', p=0.01)
+    PARG('8.17_17', p=0.01, ratio=141.312)
     """
     size = n / count
-    shape = blocks(n, count, (n - size) / max(size - 1, 1) * INSIDE / (1 - INSIDE))
+    ratio = max(1, (n - size) / max(size - 1, 1) * INSIDE / (1 - INSIDE))
+    shape = PARG(blocks(n, count, 0).hierarchy, 0, ratio=ratio)
     return shape.at(shape.densities_at([degree])[0])
-
-
-def share_inside(model: PARG) -> float:
-    """Return the expected share of links that stay within an innermost block."""
-    links = [pairs * model.probabilities[level] for level, pairs in model.hierarchy.pairs.items()]
-    return max(zip(model.hierarchy.pairs, links, strict=True))[1] / sum(links)
 
 
 def power_at(seen: Observation, seed: int, pool: Pool) -> tuple[Power, ...]:

@@ -6,15 +6,18 @@ import html
 import math
 import textwrap
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from padic.inference.chains import Interval
+import numpy as np
+
+from padic.groups.found import CAUTION, Groups
 from padic.inference.chance import EQUAL_MIXING, PARTIAL_CHAINS, TRACED_CHAINS, UNEQUAL_MIXING
 from padic.inference.graph_test import Contrast, Rewired
 from padic.inference.hierarchy_test import HUB_REWIRING, REWIRING
 from padic.inference.monte_carlo import Estimate
 from padic.inference.observation import Observation
-from padic.inference.power import share_inside
+from padic.inference.power import INSIDE
+from padic.interval import Interval
 
 if TYPE_CHECKING:
     from padic.inference.assess import Assessment
@@ -42,6 +45,8 @@ def finding(result: Assessment) -> str:
     hedge = ", though it is a close call" * result.close
     if result.rewired and result.outcome == "chance":
         return f"This network could be chance{hedge}: shuffling its links gives ones much like it."
+    if result.groups:
+        return f"This network is more than chance{hedge}: its members fall into groups."
     if result.rewired:
         return f"This network is more than chance{hedge}: its links are bunched together."
     if result.outcome == "structure":
@@ -55,7 +60,7 @@ def paragraphs(result: Assessment) -> list[str]:
     """Return the finding, what was seen, the tests, R and k, and what such data can show."""
     parts = [finding(result), _seen(result.seen, result.rewired)]
     if result.tests:
-        parts += [_tests(result), _outbreak(result)]
+        parts += [_tests(result), _outbreak(result), _groups(result.groups)]
     parts += [_reach(result), _advice(result)]
     return [part for part in parts if part]
 
@@ -165,6 +170,22 @@ def _outbreak(result: Assessment) -> str:
     )
 
 
+def _groups(groups: Groups | None) -> str:
+    if groups is None:
+        return ""
+    coarsest, *finer = (np.unique(row, return_counts=True)[1] for row in groups.levels)
+    text = f"There are {_sized(coarsest)}."
+    if finer:
+        steps = f", over {len(finer)} further levels," * (len(finer) > 1)
+        text += f" They split{steps} into {_sized(finer[-1])}."
+    return f"{text} The result's groups.to_frame() says who is in which."
+
+
+def _sized(sizes: Any) -> str:
+    span = " to ".join(f"{size:,}" for size in sorted({sizes.min(), sizes.max()}))
+    return f"{len(sizes):,} groups of {span} members"
+
+
 def _interval(interval: Interval) -> str:
     value, low, high = (f"{x:.2f}" if x >= 0.1 else f"{x:.2g}" for x in interval)
     return f"{value} ({low} to {high})".replace("inf", "infinity")
@@ -175,16 +196,17 @@ def _percent(share: Estimate) -> str:
 
 
 def _reach(result: Assessment) -> str:
+    if result.outcome == "groups":
+        return CAUTION
     if result.outcome == "structure":
-        causes = "Groups, nearness in space and shared events all bunch links"
+        causes = "No clear groups stand out. Nearness in space and shared events bunch links too"
         causes = causes if result.rewired else "Groups such as households can give such sizes"
         return f"{causes}, but this test does not show the cause, or a hierarchy."
     parts = ["This does not show that there are no groups."] * bool(result.tests)
     for model, power, if_traced in result.power:
-        inside = min(99, round(100 * share_inside(model)))
         parts.append(
-            f"Had there been {model.hierarchy.branching[0]} equal groups that keep about "
-            f"{inside}% of their links inside, data of this kind, size and density would have "
+            f"Had there been {model.hierarchy.branching[0]} equal groups that keep "
+            f"{INSIDE:.0%} of their links inside, data of this kind, size and density would have "
             f"shown it {_percent(power)} of the time."
         )
         if if_traced and if_traced.value > power.value + 0.05:
@@ -200,5 +222,7 @@ def _advice(result: Assessment) -> str:
         wishes.append("the sizes of all clusters, single cases included")
     if not result.seen.has_loops:
         wishes.append("a record of all contacts between the members")
+    elif result.outcome == "chance" and result.tests:
+        wishes.append("find_groups, which can see groups that make few short loops")
     wishes.append("known groups, such as households or classes, to test with fit_groups")
     return f"What would help: {'; '.join(wishes)}."

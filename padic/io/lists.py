@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from padic.inference.placeholders import is_unknown
 from padic.io import words
 from padic.io.labels import (
     check_vertices,
@@ -18,6 +17,7 @@ from padic.io.labels import (
     whole_numbers,
 )
 from padic.io.links import MAX_GROUP_PAIRS, Array, Links, Request, quoted, within_limit
+from padic.io.placeholders import is_unknown
 from padic.io.roles import find_roles
 from padic.io.table import Table
 from padic.io.weights import numbers

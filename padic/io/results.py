@@ -14,6 +14,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from padic.groups.found import Groups
 from padic.inference.assess import Assessment
 from padic.modular import Tree
 from padic.modular.decomposition import as_tree
@@ -30,6 +31,8 @@ def export(result: Any, path: str | os.PathLike[str], *, overwrite: bool = False
     - `.graphml`: a graph, or a tree's graph, with each vertex's `component` (0 is the largest) and
       `module` (the node just above it in the tree).
     - `.nwk`: a tree, or a graph's tree, in Newick form.
+
+    Found groups take all three: their table, their graph with each vertex's groups, and their tree.
 
     Each records the seed, the parameters and the package's version: as the last columns, as the
     graph's attributes, or in a comment. In a CSV file, text that a spreadsheet would run as a
@@ -77,22 +80,35 @@ def to_bytes(result: Any, ending: str) -> bytes:
     ending = ending.lower()
     if ending not in (".csv", ".graphml", *_NEWICK):
         raise ValueError(f"the name must end in .csv, .graphml or .nwk, not {ending!r}")
-    if not isinstance(result, nx.Graph | Tree):
+    if not isinstance(result, nx.Graph | Tree | Groups):
         if not all(name in dir(result) for name in ("to_frame", "seed", "parameters")):
             kind = type(result).__name__
             raise TypeError(f"need a graph, a tree, a fit or an assessment, got {kind}")
         if ending != ".csv":
-            raise ValueError("only a graph or a tree has that format; end this name in .csv")
+            raise ValueError(
+                "only a graph, a tree or found groups have that format; end this name in .csv"
+            )
     record = _record(result)
     if ending == ".csv":
         return _csv(result, record)
     if ending == ".graphml":
-        return _graphml(result, record)
-    tree = as_tree(result)
+        return _graphml(_with_groups(result) if isinstance(result, Groups) else result, record)
+    tree = result if isinstance(result, Groups) else as_tree(result)
     # Percent signs, since a Newick comment ends at the first bracket and may not hold quotes.
     remark = " ".join(f"{name}={value}" for name, value in record.items()).replace('"', "")
     remark = re.sub(r"[\[\]';%]", lambda mark: f"%{ord(mark[0]):02X}", remark)
     return f"{tree.to_newick()[:-1]}[{remark}];\n".encode()
+
+
+def _with_groups(groups: Groups) -> nx.Graph:
+    """The graph in which the groups were found, with their table as attributes of its vertices."""
+    graph, frame = groups.network.graph(groups.network.ends), groups.to_frame()
+    for name, column in frame.astype(object).items():
+        for data in graph.nodes.values():
+            if name in data:  # The user's column of that name stays, renamed.
+                data[f"own_{name}"] = data.pop(name)
+        nx.set_node_attributes(graph, column.dropna().to_dict(), name)
+    return graph
 
 
 def _record(result: Any) -> dict[str, str]:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
-from padic.inference.placeholders import is_unknown
+from padic.io.placeholders import is_unknown
 
 CASES = (
     "caseid id case patientid patient infectee infecteeid infected caseno casenumber personid "

@@ -6,6 +6,7 @@ import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Self
 
 import numpy as np
@@ -20,9 +21,20 @@ from padic.models.blocks import BlockModel
 class PARG(BlockModel):
     """Labels that differ by a multiple of r^l, and no higher power, join with chance ~ r^l.
 
-    `p` is the mean probability over all pairs, so ER with the same p expects as many edges.
-    `n` cuts the hierarchy to its smallest labels.
+    Parameters
+    ----------
+    hierarchy : str or Hierarchy
+        The labels and their prime, such as "8.17_59".
+    p : float
+        The mean probability over all pairs, so ER with the same p expects as many edges.
+    n : int, optional
+        Cut the hierarchy to its smallest labels.
+    ratio : float, optional
+        The ratio between the chances of successive levels, from 1 up. By default it is the prime
+        r, as in Hua & Hovestadt (2021). Otherwise the prime only numbers the branches.
 
+    Examples
+    --------
     >>> model = PARG("8.17_59", p=1.49 / 136)
     >>> {level: round(p, 5) for level, p in model.probabilities.items()}
     {0: 0.00139, 1: 0.08209}
@@ -31,13 +43,20 @@ class PARG(BlockModel):
     hierarchy: Hierarchy
     p: float
     n: int
+    ratio: float
 
-    def __init__(self, hierarchy: str | Hierarchy, p: float, n: int | None = None) -> None:
+    def __init__(
+        self, hierarchy: str | Hierarchy, p: float, n: int | None = None, ratio: float | None = None
+    ) -> None:
         if not isinstance(hierarchy, Hierarchy):
             hierarchy = Hierarchy(hierarchy, n)
         elif n is not None:
             hierarchy = hierarchy.cut(n)
-        vars(self).update(hierarchy=hierarchy, p=real("p", p, 0, 1), n=hierarchy.n)
+        if ratio is None or ratio == hierarchy.prime:
+            ratio = hierarchy.prime  # A whole number keeps the powers of a deep hierarchy exact.
+        else:
+            ratio = real("ratio", ratio, 1)
+        vars(self).update(hierarchy=hierarchy, p=real("p", p, 0, 1), n=hierarchy.n, ratio=ratio)
         if self.p > self.max_density:
             raise ValueError(
                 f"p = {self.p:g} would join the pairs of level {max(hierarchy.pairs)} of "
@@ -48,16 +67,17 @@ class PARG(BlockModel):
     @property
     def max_density(self) -> float:
         """The p at which the innermost blocks are cliques."""
-        pairs, prime = self.hierarchy.pairs, self.hierarchy.prime
-        weight = sum(count * prime**level for level, count in pairs.items())
-        return float(weight / (math.comb(self.n, 2) * prime ** max(pairs))) if pairs else 1.0
+        pairs, ratio = self.hierarchy.pairs, Fraction(self.ratio)
+        weight = sum(count * ratio**level for level, count in pairs.items())
+        return float(weight / (math.comb(self.n, 2) * ratio ** max(pairs))) if pairs else 1.0
 
     @property
     def parameters(self) -> dict[str, Any]:
-        """The notation, or else the labels and the prime, with p and n."""
+        """The notation, or else the labels and the prime, with p, n and a ratio of its own."""
         tree = self.hierarchy
         general = {"labels": list(tree._given), "prime": tree.prime}
-        return {"hierarchy": str(tree) if tree.branching else general, "p": self.p, "n": self.n}
+        found = {"hierarchy": str(tree) if tree.branching else general, "p": self.p, "n": self.n}
+        return found if self.ratio == tree.prime else found | {"ratio": self.ratio}
 
     @property
     def _balls(self) -> tuple[Balls, ...]:
@@ -66,7 +86,7 @@ class PARG(BlockModel):
     @property
     def _closeness(self) -> dict[int, float]:
         pairs = self.hierarchy.pairs
-        return {level: 1 / self.hierarchy.prime ** (max(pairs) - level) for level in pairs}
+        return {level: float(Fraction(self.ratio) ** (level - max(pairs))) for level in pairs}
 
     def _vertices(self) -> tuple[int, ...]:
         return self.hierarchy.ordered
@@ -101,7 +121,8 @@ class PARG(BlockModel):
         if self.hierarchy.branching:
             shown = f"'{self.hierarchy}'"
         cut = f", n={self.n}" if self.n < math.prod(self.hierarchy.branching) else ""
-        return f"PARG({shown}, p={self.p:.6g}{cut})"
+        ratio = f", ratio={self.ratio:.6g}" if self.ratio != self.hierarchy.prime else ""
+        return f"PARG({shown}, p={self.p:.6g}{cut}{ratio})"
 
 
 def blocks(n: int, count: int, ratio: float) -> PARG:

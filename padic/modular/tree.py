@@ -238,7 +238,7 @@ class Tree:
         >>> tree.to_newick()
         '(a,b,(c,d)parallel,e)prime;'
         """
-        return self._text(_newick_label, "(", "){}") + ";"
+        return self._text(newick_label, "(", "){}") + ";"
 
     def __str__(self) -> str:
         return self._text(str, "{}(", ")")
@@ -413,7 +413,7 @@ def _empty_graph(labels: Sequence[Any], edges: int) -> Any:
     return graph
 
 
-def _newick_label(label: Any) -> str:
+def newick_label(label: Any) -> str:
     """Quote all but the plainest text: bare underscores, for one, are read as blanks."""
     text = str(label)
     return text if re.fullmatch(r"[A-Za-z0-9.-]+", text) else "'" + text.replace("'", "''") + "'"

@@ -30,19 +30,7 @@ def circles(
     >>> circles(figure()[1], Hierarchy("3.2.3_3"))
     """
     points, centres, radii = _nest(hierarchy)
-    ax.add_collection(
-        EllipseCollection(
-            2 * radii,
-            2 * radii,
-            0,
-            units="xy",
-            offsets=np.column_stack([centres.real, centres.imag]),
-            offset_transform=ax.transData,
-            facecolors="#0000000A",
-            edgecolors="#00000040",
-            linewidths=0.6,
-        )
-    )
+    draw_circles(ax, centres, radii)
     place = dict(zip(hierarchy.ordered, np.column_stack([points.real, points.imag]), strict=True))
     if graph is not None:
         import networkx as nx
@@ -61,8 +49,31 @@ def circles(
             ax.text(x, y, str(label), ha="center", va="center", fontsize=8)
     else:
         ax.scatter(points.real, points.imag, s=min(12, 2000 / hierarchy.n), c="black", lw=0)
+
+
+def draw_circles(ax: Axes, centres: np.ndarray, radii: np.ndarray) -> None:
+    """Draw circles within the unit disc; their centres are complex numbers."""
+    ax.add_collection(
+        EllipseCollection(
+            2 * radii,
+            2 * radii,
+            0,
+            units="xy",
+            offsets=np.column_stack([centres.real, centres.imag]),
+            offset_transform=ax.transData,
+            facecolors="#0000000A",
+            edgecolors="#00000040",
+            linewidths=0.6,
+        )
+    )
     ax.set(xlim=(-1.02, 1.02), ylim=(-1.02, 1.02), aspect="equal")
     ax.set_axis_off()
+
+
+def sunflower(count: int) -> np.ndarray:
+    """Return so many points, spread evenly over the unit disc."""
+    turn = np.arange(count)
+    return np.asarray(np.sqrt((turn + 0.5) / count) * np.exp(2.39996j * turn))
 
 
 def distances(ax: Axes, hierarchy: Hierarchy, *, by_digits: bool = True) -> None:
@@ -125,7 +136,7 @@ def _nest(hierarchy: Hierarchy) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
             offsets = (1 - share) * 1j * np.exp(2j * np.pi * turn / count)
         else:
             share = 0.72 / count**0.5
-            offsets = (1 - share) * np.sqrt((turn + 0.5) / count) * np.exp(2.39996j * turn)
+            offsets = (1 - share) * sunflower(count)
         inner = centre + 0.95 * radius * offsets
         todo += [(c, at, 0.9 * radius * share) for c, at in zip(children, inner, strict=True)]
     return points, np.array(centres, complex), np.array(radii)

@@ -55,7 +55,7 @@ def rejected(test, matrices):
 
 def alarms(data, seed=1):
     """How often `assess` calls these more than chance."""
-    return np.mean([assess(each, seed=seed).outcome == "structure" for each in data])
+    return np.mean([assess(each, seed=seed).outcome != "chance" for each in data])
 
 
 def ruled_out(shapes, matrices, kind):

@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from padic import PARG, Chains, Observation, assess, datasets, read_network
+from padic import PARG, Chains, Observation, assess, datasets, find_groups, read_network
 from padic.inference import verdict
 from padic.inference.hierarchy_test import ChanceTest
 from tests import oracles
@@ -75,7 +75,9 @@ def test_real_outbreaks_could_be_chance(case):
 def test_a_school_is_more_than_chance_and_its_rewiring_is_not(sources):
     school = datasets.network("school")
     result = assess(school, seed=1)
-    assert result.p_value == 0.001 and result.finding.startswith("This network is more than chance")
+    assert result.p_value == 0.001 and result.finding.endswith("its members fall into groups.")
+    assert result.outcome == "groups" and "prove no cause" in result.verdict
+    assert result.groups.partitions == find_groups(school, seed=1).partitions
     nx.double_edge_swap(school, 30_000, 10**6, seed=1)
     assert assess(school, seed=1).outcome == "chance"
 
@@ -147,7 +149,7 @@ def test_a_close_call_gets_more_draws():
 
 def test_a_graph_past_twenty_thousand_vertices():
     result = assess(PARG("6000.5_60013", 3 / 30_000).graph(seed=1), seed=1)
-    assert result.outcome == "structure" and result.rewired.cycles.seen > 1000
+    assert result.outcome != "chance" and result.rewired.cycles.seen > 1000
 
 
 @pytest.mark.parametrize(

@@ -165,3 +165,18 @@ def test_the_search_grid_is_bounded_and_fits_n(n):
     assert 1 <= len(set(grid(n))) == len(grid(n)) <= 331
     assert {hierarchy.n for hierarchy in grid(n)} == {n}
     assert n < 100 or {1, 2, 3} < {len(hierarchy.pairs) for hierarchy in grid(n)}
+
+
+def test_the_ratio_may_differ_from_the_prime():
+    model = PARG("3.2.4_5", p=0.2, ratio=2.8)
+    labels = oracles.labels("3.2.4_5")
+    chances = oracles.pair_chances(labels, 5, 0.2, ratio=2.8)
+    assert list(model.probabilities.values()) == pytest.approx(np.unique(chances)[1:])
+    rng, low = np.random.default_rng(1), model.at(0.06)
+    literal = [oracles.sizes(oracles.coin_flips(0.3 * chances, rng), 3) for _ in range(1500)]
+    assert oracles.same_law(low.largest_components(20_000, seed=1), literal) > 1e-4
+    assert PARG(**model.parameters) == model and low != PARG("3.2.4_5", p=0.06)
+    assert repr(model) == "PARG('3.2.4_5', p=0.2, ratio=2.8)"
+    assert PARG("3.2.4_5", p=0.1, ratio=5.0) == PARG("3.2.4_5", p=0.1)
+    with pytest.raises(ValueError, match="ratio must be at least 1"):
+        PARG("3.2.4_5", p=0.2, ratio=0.5)

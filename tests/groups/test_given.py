@@ -7,13 +7,14 @@ from collections import Counter
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
 import padic
-from padic.inference.groups import fit_groups
+from padic.groups.given import fit_groups
 
 
 def by_digits(graph, prime, depth):
@@ -36,7 +37,7 @@ def test_counts_and_intervals_match_a_loop_over_pairs(seed, n):
         pairs[level] += 1
         edges[level] += graph.has_edge(u, v)
     assume(len(pairs) == 3)
-    columns = {"town": dict(enumerate(town)), "house": dict(enumerate(house))}
+    columns = {"town": dict(enumerate(town)), "house": dict(enumerate(3 * town + house))}
     levels = fit_groups(graph, columns, permutations=19, seed=1).levels
     assert [(x.pairs, x.edges) for x in levels] == [(pairs[k], edges[k]) for k in range(3)]
     for x in levels:
@@ -112,12 +113,11 @@ def test_labels_hold_the_groups_and_the_model_is_a_working_one():
 @pytest.mark.parametrize(
     "sizes, inside, between, reason",
     [
-        ([50] * 4, 0.3, 0.1, "splits 50 ways.*at least 53.*only 3"),
-        ([20] * 4, 0.05, 0.4, "do not rise"),
+        ([20] * 4, 0.05, 0.4, "No one ratio"),
         ([20] * 4, 0.2, 0.2, "not shown to differ"),
     ],
 )
-def test_it_says_why_no_prime_fits(sizes, inside, between, reason):
+def test_it_says_why_no_model_fits(sizes, inside, between, reason):
     result = fit_groups(*blocks(sizes, inside, between), permutations=99, seed=1)
     assert (result.model, result.labels, result.prime) == (None, None, None)
     assert re.search(reason, result.reason)
@@ -126,18 +126,74 @@ def test_it_says_why_no_prime_fits(sizes, inside, between, reason):
 @pytest.mark.parametrize("inside", [0.5, 1.0])
 def test_groups_with_no_edge_between_them_give_a_lower_bound(inside):
     result = fit_groups(*blocks([5] * 6, inside, 0), permutations=99, seed=1)
-    assert "smallest prime" in result.reason
+    assert "ratio is at least" in result.reason and result.ratio.high == np.inf
     assert result.model.probabilities[1] == pytest.approx(result.levels[1].probability, rel=0.15)
 
 
 def test_unknown_groups_gather_nobody():
     graph, column = blocks([6, 6], 0.9, 0.1)
-    for v, word in enumerate([None, float("nan"), "Unknown", "NA", "", "NA"]):
+    for v, word in enumerate([None, float("nan"), pd.NA, " ", "", np.nan]):
         graph.add_node(f"x{v}", block=word)
         graph.add_edge(f"x{v}", 0)
     result = fit_groups(graph, column, seed=1)
     assert [level.pairs for level in result.levels] == [36, 30]
     assert "unknown: 6" in result.notes[0]
+
+
+def test_words_that_look_missing_are_groups():
+    graph, _ = blocks([6, 6, 6], 0.9, 0.1)
+    result = fit_groups(graph, {"region": {v: ["NA", "Other", -1][v // 6] for v in graph}}, seed=1)
+    assert [level.pairs for level in result.levels] == [108, 45] and not result.notes
+
+
+def test_the_ratio_is_free_of_the_prime():
+    result = fit_groups(*blocks([50] * 4, 0.3, 0.1), permutations=99, seed=1)
+    assert result.prime == 53 and result.model.ratio == result.ratio.value
+    assert result.ratio.low < 3 < result.ratio.high and "only numbers the branches" in result.reason
+    chances = [level.probability for level in result.levels]
+    assert list(result.model.probabilities.values()) == pytest.approx(chances, rel=1e-4)
+
+
+def test_the_ratios_interval_covers():
+    model, hits = padic.PARG("3.3.10_11", p=0.1, ratio=2.8), []
+    for seed in range(150):
+        graph = model.graph(seed)
+        ratio = fit_groups(graph, by_digits(graph, 11, 2), permutations=19, seed=1).ratio
+        hits.append((ratio.serves, ratio.low < 2.8 < ratio.high))
+    assert (np.sum(hits, axis=0) >= stats.binom.ppf(0.005, 150, [0.99, 0.95])).all()
+
+
+def test_a_false_level_is_rarely_certified():
+    """Classes of unequal size, paired at random into made-up grades."""
+    alarms, trials = 0, 200
+    for seed in range(trials):
+        rng = np.random.default_rng(seed)
+        graph, _ = blocks(rng.integers(4, 14, 10).tolist(), 0.8, 0.1, seed)
+        classes, grades = dict(graph.nodes(data="block")), rng.permutation(10) // 2
+        columns = {"grade": {v: grades[c] for v, c in classes.items()}, "class": classes}
+        result = fit_groups(graph, columns, permutations=39, seed=seed)
+        alarms += result.levels[1].p_value <= 0.05
+        assert ("But 'grade'" in result.verdict) == (result.levels[1].p_value > 0.05)
+    assert alarms <= stats.binom.isf(0.01, trials, 0.05)
+
+
+def test_the_schools_grades_and_classes_from_a_table(sources):
+    school = padic.datasets.network("school")
+    classes = pd.Series({int(v): c for v, c in school.nodes(data="gt") if c != "Teachers"})
+    result = fit_groups(school, pd.DataFrame({"grade": classes.str[0], "class": classes}), seed=1)
+    assert all(level.p_value < 0.01 for level in result.levels[1:])
+    assert result.ratio.chances == pytest.approx((0.12, 0.30, 0.93), abs=0.006)
+    assert min(result.agreement.values()) > 0.85 and "Agreement" in repr(result)
+
+
+def test_crossed_columns_are_refused_and_recurring_names_are_not():
+    graph, _ = blocks([12] * 4, 0.6, 0.02)
+    columns = {"class": {v: v // 12 for v in graph}, "family": {v: v % 12 // 2 for v in graph}}
+    assert "is a new group" in fit_groups(graph, columns, permutations=19, seed=1).notes[0]
+    graph.add_edges_from((v, v + 12) for v in range(36))
+    for order in (columns, dict(reversed(columns.items()))):
+        with pytest.raises(ValueError, match="cross.*one by one"):
+            fit_groups(graph, order)
 
 
 def test_results_follow_the_seed_alone():
@@ -162,6 +218,7 @@ def test_a_column_name_stays_text():
         ("own", "no two vertices"),
         ([], "at least one"),
         ({"ward": {}}, "no vertex"),
+        (pd.DataFrame({"ward": [1, 2]}, index=[0, 0]), "two rows for one vertex"),
     ],
 )
 def test_bad_columns(columns, message):

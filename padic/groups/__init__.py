@@ -1,0 +1,1 @@
+"""Nested groups: find them, test given ones, and label them p-adically."""

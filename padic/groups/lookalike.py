@@ -1,0 +1,52 @@
+"""Graphs with the same degrees, and as many edges under each node of a tree of groups."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from padic.engine import edge_set
+from padic.engine.census import Ends
+from padic.engine.compiling import kernel
+from padic.engine.edge_set import ONE, Table, add, clear, edge_key
+from padic.engine.instructions import split
+from padic.engine.random import Word, draw
+from padic.engine.rewiring import swap
+from padic.groups.dendrogram import Nesting
+from padic.groups.levels import Array
+
+SWEEPS = 20
+
+
+def rewired(tree: Nesting, ends: Array, key: int) -> Array:
+    """Swap ends between edges that have the same lowest common node; each end has a row."""
+    nodes, branches = tree.leaves[ends], -1 - ends  # Within a lowest group, a vertex is a branch.
+    while (apart := nodes[0] != nodes[1]).any():  # A later node is never an ancestor.
+        climbs = apart & (nodes > nodes[::-1])
+        branches, nodes = (
+            np.where(climbs, nodes, branches),
+            np.where(climbs, tree.parents[nodes], nodes),
+        )
+    order = np.argsort(nodes[0], kind="stable")
+    spans = [2 * nodes[0, order].searchsorted(nodes[0, order], side) for side in ("left", "right")]
+    cells = ends[:, order].T.astype(np.uint32).ravel()
+    sides = branches[:, order].T.astype(np.int64).ravel()
+    starts, stops = np.array(spans, np.uint64)
+    _shuffle(cells, sides, starts, stops, edge_set.allocate(len(order)), np.uint64(key))
+    return cells.reshape(-1, 2).T
+
+
+@kernel
+def _shuffle(
+    ends: Ends, sides: Array, starts: Array, stops: Array, table: Table, state: Word
+) -> None:
+    clear(table)
+    for edge in range(len(starts)):
+        add(table, edge_key(ends[2 * edge], ends[2 * edge + 1]))
+    for _ in range(SWEEPS):
+        for edge in range(len(starts)):
+            state, word = draw(state)
+            place, word = split(word, stops[edge] - starts[edge])
+            one, other = np.uint64(2 * edge) + (word >> np.uint64(63)), starts[edge] + place
+            if sides[other] != sides[one ^ ONE] and sides[one] != sides[other ^ ONE]:
+                if swap(ends, table, one, other):
+                    sides[one], sides[other] = sides[other], sides[one]

@@ -1,0 +1,78 @@
+"""A graph as the searches and tests of groups keep it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from padic.adjacency import adjacency
+from padic.groups.levels import Array
+from padic.groups.louvain import Weighted
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Labels, edges as two rows of their positions, and a copy of the vertices' attributes."""
+
+    vertices: Sequence[Any]
+    ends: Array
+    attributes: dict[Any, dict[Any, Any]] = field(default_factory=dict)
+    edge_kind: str = "contacts"
+
+    @classmethod
+    def of(cls, graph: Any) -> Network:
+        """Read a networkx graph or a scipy sparse matrix."""
+        vertices, indptr, indices = adjacency(graph)
+        rows = np.repeat(np.arange(len(vertices), dtype=np.int32), np.diff(indptr))
+        kind = getattr(graph, "graph", {}).get("edge_kind", "contacts")
+        return cls(
+            vertices, np.array([rows, indices])[:, rows < indices], attributes_of(graph), kind
+        )
+
+    @cached_property
+    def linked(self) -> Array:
+        """The positions of the vertices that have an edge."""
+        return np.flatnonzero(np.bincount(self.ends.ravel()))
+
+    @cached_property
+    def linked_ends(self) -> Array:
+        """The edges, as positions in `linked`."""
+        return self.among(self.linked)
+
+    def among(self, kept: Array) -> Array:
+        """Return the edges among some vertices, as positions in `kept`."""
+        places = np.full(len(self.vertices), -1)
+        places[kept] = np.arange(len(kept))
+        ends: Array = places[self.ends]
+        return ends[:, (ends >= 0).all(axis=0)]
+
+    def weighted(self) -> Weighted:
+        """Return the linked vertices' rows, sorted, so that the order of the edges is no matter."""
+        from scipy.sparse import csr_array
+
+        (u, v), n = self.linked_ends, len(self.linked)
+        rows = csr_array((np.ones(2 * len(u), np.int32), (np.r_[u, v], np.r_[v, u])), (n, n))
+        indptr, indices = rows.indptr.astype(np.int32), rows.indices.astype(np.int32)
+        return Weighted(indptr, indices, rows.data, np.diff(indptr).astype(float))
+
+    def graph(self, ends: Array) -> nx.Graph:
+        """Return these vertices, with their attributes, joined by some edges."""
+        import networkx as nx
+
+        graph = nx.Graph()
+        graph.add_nodes_from((v, self.attributes.get(v, {})) for v in self.vertices)
+        graph.add_edges_from((self.vertices[u], self.vertices[v]) for u, v in ends.T.tolist())
+        return graph
+
+
+def attributes_of(graph: Any) -> dict[Any, dict[Any, Any]]:
+    """Return a copy of the vertices' attributes, if the graph is one of networkx."""
+    data = graph.nodes(data=True) if hasattr(graph, "nodes") else ()
+    return {vertex: dict(own) for vertex, own in data if own}

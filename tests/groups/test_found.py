@@ -1,0 +1,226 @@
+import itertools
+import math
+import pickle
+from collections import Counter
+from io import StringIO
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import padic
+from padic import PARG, datasets, export, find_groups, plots
+from padic.groups.dendrogram import nest, without_faint_nodes
+from padic.groups.levels import cut
+from padic.groups.louvain import renumber
+from padic.groups.network import Network
+from padic.plots.groups import _pack
+from padic.widgets.explorer import png
+from tests import oracles
+from tests.groups.planted import agreement, complexes_matched, planted, without_groups
+
+
+def path_to_root(tree, node):
+    return [] if node < 0 else [node, *path_to_root(tree, tree.parents[node])]
+
+
+def lowest_common(tree, u, v):
+    return max(set(path_to_root(tree, tree.leaves[u])) & set(path_to_root(tree, tree.leaves[v])))
+
+
+def literal_score(graph, tree):
+    """Pair by pair, for a graph on the vertices 0, 1, ... with none isolated."""
+    total, score = 2 * len(graph.edges), 0
+    for node in range(len(tree.parents)):
+        members = [v for v in graph if node in path_to_root(tree, tree.leaves[v])]
+        pairs = [p for p in itertools.combinations(members, 2) if lowest_common(tree, *p) == node]
+        edges = sum(graph.has_edge(*pair) for pair in pairs)
+        expected = sum(graph.degree[u] * graph.degree[v] for u, v in pairs) / total
+        share = sum(graph.degree[v] for v in members) / total
+        score += math.log(math.factorial(edges) * share / (expected + share) ** (edges + 1) / 2)
+        if children := np.flatnonzero(tree.parents == node).tolist():
+            sizes = [
+                sum(c in path_to_root(tree, tree.leaves[v]) for v in members) for c in children
+            ]
+            n, k = len(members), len(children)
+            ways = math.factorial(n) // math.prod(map(math.factorial, sizes))
+            score -= math.log(ways * math.comb(n - 1, k - 1) * k * (k - 1) / math.factorial(k))
+    return score
+
+
+def check_score(graph, groups, **options):
+    tree = nest(Network.of(graph).weighted(), renumber(np.array(groups, np.int32)), **options)
+    for each in (tree, without_faint_nodes(tree)):
+        assert each.score == pytest.approx(literal_score(graph, each), abs=1e-9)
+        assert set(cut(each).ravel()) == set(range(1, len(each.parents)))
+    return tree
+
+
+def test_the_score_is_the_literal_one_on_all_small_graphs():
+    rng = np.random.default_rng(1)
+    for graph in nx.graph_atlas_g()[1:]:
+        if not nx.number_of_isolates(graph):
+            check_score(graph, rng.integers(3, size=len(graph)), fuse=False)
+            check_score(graph, range(len(graph)), fuse=False, margin=-9.0)
+
+
+@given(st.integers(0, 10**6), st.integers(1, 12))
+def test_the_score_is_the_literal_one_after_pruning(seed, count):
+    graph = nx.relaxed_caveman_graph(5, 6, 0.1, seed=seed)
+    graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    graph = nx.convert_node_labels_to_integers(nx.k_core(graph, 1))
+    groups = np.arange(len(graph)) * count // len(graph)
+    assert check_score(graph, groups).score >= check_score(graph, groups, fuse=False).score - 1e-9
+
+
+@pytest.fixture(scope="module")
+def found():
+    graph = PARG("3.4.20_23", p=0.05, ratio=12).graph(seed=1)
+    nx.set_node_attributes(graph, {v: f"${v % 23}$" for v in graph}, "town")
+    graph.add_node("=alone")
+    return graph, find_groups(graph, seed=1)
+
+
+def test_a_planted_parg_is_recovered_with_its_ratio(found):
+    graph, groups = found
+    for k, partition in enumerate(groups.partitions, 1):
+        assert agreement({v: v % 23**k for v in partition}, [partition]) > 0.95
+    assert len(groups.partitions) == 2 and groups.bits > 1000
+    assert groups.ratio.serves and groups.ratio.low < 12 < groups.ratio.high
+    assert groups.compare("town").loc["town", "level 1"] > 0.95
+
+
+def test_the_labels_balls_are_the_groups(found):
+    labels, partitions, prime = found[1].labels, found[1].partitions, found[1].prime
+    assert len(set(labels.values())) == len(labels) and "=alone" not in labels
+    for u, v in itertools.combinations(list(labels)[::3], 2):
+        shared = sum(partition[u] == partition[v] for partition in partitions)
+        assert oracles.valuation(labels[u] - labels[v], prime) == shared
+
+
+def test_the_tables(found):
+    graph, groups = found
+    frame, table = groups.to_frame(), groups.table()
+    assert list(frame) == ["level 1", "level 2", "confidence", "isolated"]
+    assert list(frame.index) == list(graph) and frame.isolated.sum() == 1
+    assert frame.loc["=alone"].isna().sum() == 3 and frame.confidence.mean() > 0.95
+    for group, row in table.iterrows():
+        members = frame.index[frame[f"level {row.level:.0f}"].fillna(0) == group]
+        inside = row.links + table.links[table.parent == group].sum()
+        assert (len(members), len(graph.subgraph(members).edges)) == (row["size"], inside)
+    assert (table.bits > 10).all()
+
+
+def test_a_vertex_between_two_groups_is_unsure():
+    graph = nx.disjoint_union(nx.complete_graph(12), nx.complete_graph(12))
+    graph.add_edges_from([("both", 0), ("both", 12)])
+    sure = find_groups(graph, seed=1).to_frame().confidence
+    assert sure["both"] == pytest.approx(0.5, abs=0.15) and sure.drop("both").min() > 0.99
+
+
+def test_a_look_alike_keeps_degrees_and_each_groups_links(found):
+    graph, groups = found
+    other, place = groups.graph(seed=1), {v: i for i, v in enumerate(groups.vertices)}
+
+    def by_node(graph):
+        return Counter(lowest_common(groups.tree, place[u], place[v]) for u, v in graph.edges)
+
+    assert dict(other.degree) == dict(graph.degree) and by_node(other) == by_node(graph)
+    assert len(nx.intersection(other, graph).edges) < 0.5 * len(graph.edges)
+    assert other.adj == groups.graph(seed=1).adj != groups.graph(seed=2).adj
+
+
+def test_exports(found, tmp_path):
+    graph, groups = found
+    table = pd.read_csv(export(groups, tmp_path / "groups.csv"))
+    assert table["level 2"].dropna().tolist() == list(groups.partitions[1].values())
+    assert table.vertex.iloc[-1] == "'=alone" and set(table.seed) == {1}
+    again = nx.read_graphml(export(groups, tmp_path / "groups.graphml"))
+    assert len(again.edges) == len(graph.edges) and again.nodes["=alone"]["isolated"]
+    assert all(again.nodes[str(v)]["level 1"] == g for v, g in groups.partitions[0].items())
+    assert again.nodes["0"]["town"] == "$0$"
+    newick = export(groups, tmp_path / "groups.nwk").read_text().split("[")[0]
+    assert newick.count("(") == newick.count(")") == 16 and newick.count(",") == len(graph) - 1
+
+
+def test_results_follow_the_seed_alone(found):
+    graph = planted((4, 4), 32, 7, 10, seed=1)[0]
+    first = find_groups(graph, workers=1)
+    again = pickle.loads(pickle.dumps(find_groups(graph, seed=first.seed, workers=3)))
+    assert (first.partitions, first.bits) == (again.partitions, again.bits)
+
+
+def test_pictures(found):
+    fig, axes = plots.figure(3, 2)
+    for row, groups in zip(axes, (found[1], find_groups(nx.path_graph(5))), strict=True):
+        plots.treemap(row[0], groups, "town")
+        plots.matrix(row[1], groups)
+        plots.link_rates(row[2], groups)
+    assert png(fig).startswith(b"\x89PNG")
+    assert axes[0, 0].get_legend().get_texts()[0].get_text() == r"\$0\$"
+    assert axes[0, 1].images[0].get_array().sum() == 2 * len(found[0].edges)
+    with pytest.raises(ValueError, match="no attribute 'ward'.*town"):
+        plots.treemap(axes[0, 0], found[1], "ward")
+
+
+def test_circles_nest_and_do_not_overlap():
+    tree = find_groups(planted((4, 6), 30, 20, 10, seed=1, ragged=True)[0], seed=1).tree
+    centres, radii = _pack(tree.parents, tree.sizes)
+    for a, b in itertools.combinations(range(len(radii)), 2):
+        gap = abs(centres[a] - centres[b])
+        inside = a in path_to_root(tree, b)
+        assert gap <= radii[a] - radii[b] + 1e-9 if inside else gap >= radii[a] + radii[b]
+
+
+@pytest.mark.parametrize("n", [30, 100, 600])
+def test_no_groups_where_there_are_none(n):
+    graphs = [graph for seed in range(8) for graph in without_groups(n, seed).values()]
+    assert np.mean([bool(find_groups(graph, seed=1).partitions) for graph in graphs]) <= 0.01
+
+
+@pytest.mark.parametrize(
+    "graph", [nx.empty_graph(3), nx.path_graph(2), nx.complete_graph(30), nx.star_graph(40)]
+)
+def test_the_plainest_graphs_have_no_groups(graph, tmp_path):
+    groups = find_groups(graph, seed=1)
+    assert (groups.partitions, groups.bits, groups.ratio) == ((), 0, None)
+    assert "No groups" in repr(groups) and groups.table().empty
+    assert len(groups.to_frame()) == len(graph) and groups.graph(1).adj == graph.adj
+    assert len(set(groups.labels.values())) == len(groups.vertices)
+    assert all(export(groups, tmp_path / f"g.{end}").exists() for end in ("csv", "graphml", "nwk"))
+
+
+@pytest.mark.parametrize("graph", [nx.DiGraph([(1, 2)]), nx.Graph(), [(1, 2)], np.ones((2, 2))])
+def test_it_refuses_what_decompose_refuses(graph):
+    with pytest.raises((TypeError, ValueError)) as theirs:
+        padic.decompose(graph)
+    with pytest.raises(theirs.type) as ours:
+        find_groups(graph)
+    assert str(ours.value) == str(theirs.value)
+
+
+@pytest.mark.parametrize("text", ["id,infector\na,\nb,a\n", "person,venue\na,inn\nb,inn\n"])
+def test_line_lists_and_memberships_cannot_show_groups(text):
+    with pytest.raises(ValueError, match="whatever the groups.*fit_groups"):
+        find_groups(padic.read_network(StringIO(text)))
+
+
+@pytest.mark.parametrize(
+    ("name", "digits", "goal"),
+    [("school", 2, 0.92), ("school", 1, 0.87), ("football", 9, 0.87), ("email", 9, 0.67)],
+)
+def test_real_groups(sources, name, digits, goal):
+    graph = datasets.network(name)
+    truth = {v: str(group)[:digits] for v, group in graph.nodes(data="gt") if group != "Teachers"}
+    scores = [agreement(truth, find_groups(graph, seed=seed).partitions) for seed in range(5)]
+    assert np.mean(scores) >= goal
+
+
+def test_protein_complexes(sources):
+    graph = datasets.network("collins")
+    known = [c for c in (set(c) & set(graph) for c in datasets.complexes().values()) if len(c) > 2]
+    scores = [complexes_matched(known, find_groups(graph, seed=s).partitions) for s in range(3)]
+    assert len(known) == 145 and (np.mean(scores, axis=0) >= (100, 0.65)).all()
