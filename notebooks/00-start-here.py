@@ -22,7 +22,7 @@
 # %%
 import matplotlib.pyplot as plt
 
-from padic import ER, PARG, datasets, plots
+from padic import ER, PARG, datasets, find_groups, plots
 from padic.widgets import Explorer, choice, slider
 
 # %% [markdown]
@@ -60,9 +60,22 @@ Explorer(
 )
 
 # %% [markdown]
+# ## A real one
+#
+# These are one day's contacts in a primary school (SocioPatterns, Stehlé et al. 2011). The circles
+# are the groups that we find from the contacts alone. The colours are the real classes.
+
+# %% tags=["nbval-ignore-output"]
+if datasets.available("school"):
+    school = find_groups(datasets.network("school"), seed=1)
+    plots.treemap(plots.figure(width=7, height=5)[1], school, "gt")
+    plt.show()
+
+# %% [markdown]
 # ## The answer
 #
-# Often one cannot tell, and it matters to know when. Three findings stand out.
+# From the links, one can often say which hierarchy. From sizes one seldom can, and it matters to
+# know when. Three findings stand out.
 #
 # **1. A better fit is no evidence of a hierarchy.** The p-adic paper's scores for ER and the PARG
 # largely reproduce. But its rule, that the higher score wins, picks a hierarchy for pure
@@ -81,8 +94,8 @@ power.set_index(["against", "evidence"])[["power", "stderr"]].sort_index().round
 # %% [markdown]
 # **3. None of the paper's cases shows a p-adic hierarchy.** The outbreaks and the street network
 # could be chance. The gene and protein networks are not, but once their edges are in view no PARG
-# fits them either. Their structure lies in tight modules, which
-# [notebook 09](09-modular-decomposition.ipynb) finds exactly.
+# fits them either. They do have groups, of unequal size and depth, which
+# [notebook 14](14-find-the-groups.ipynb) shows how to find.
 #
 # ## Where to go next
 #
@@ -98,6 +111,7 @@ power.set_index(["against", "evidence"])[["power", "stderr"]].sort_index().round
 # | | [07](07-tianjin-outbreak.ipynb) | Were Tianjin's clusters chance? |
 # | | [13](13-transmission-chains.ipynb) | What are an outbreak's R and k? |
 # | a test | [08](08-is-there-a-hierarchy.ipynb) | Would chance have fitted as well? |
+# | groups | [14](14-find-the-groups.ipynb) | Who belongs together? |
 # | modules | [09](09-modular-decomposition.ipynb) | Which hierarchy is in a given graph? |
 # | | [10](10-md-tree-model.ipynb) | How do I grow graphs from such a tree? |
 # | the audit | [12](12-scorecard.ipynb) | Which published figures hold? |

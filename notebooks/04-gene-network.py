@@ -20,7 +20,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import sem
 
-from padic import ER, PARG, datasets, fit, plots
+from padic import ER, PARG, datasets, find_groups, fit, plots
 from padic.plots import COLORS
 from padic.widgets import Explorer, choice, slider
 
@@ -160,6 +160,22 @@ verdicts.loc[[f"genes-{t}" for t in thresholds], columns]
 # ones, and a few hierarchies just pass at one of them. Other ordinary explanations remain at all
 # three. From the graph the answer does not turn on it. These networks are more than chance, and no
 # PARG that we tried could have made them either.
+#
+# They do have groups, only not equal ones. `find_groups`
+# ([notebook 14](14-find-the-groups.ipynb)) finds these at the middle threshold:
+
+# %% tags=["nbval-ignore-output"]
+if datasets.available("genes"):
+    groups = find_groups(datasets.gene_network(0.43), seed=1)
+    print(groups)
+    fig, (left, right) = plots.figure(2, height=4.2)
+    plots.treemap(left, groups)
+    plots.matrix(right, groups)
+    plt.show()
+
+# %% [markdown]
+# The big clusters are nests of small, dense groups of genes. One loose group holds the tiny
+# components.
 #
 # ## Things to try
 #

@@ -17,9 +17,10 @@
 
 # %%
 import matplotlib.pyplot as plt
+import networkx as nx
 import pandas as pd
 
-from padic import ER, PARG, datasets, fit, plots, similarity, size_distribution
+from padic import ER, PARG, datasets, find_groups, fit, plots, similarity, size_distribution
 from padic.widgets import Explorer, choice, slider
 
 pd.set_option("display.max_colwidth", None)
@@ -161,8 +162,29 @@ verdicts.loc[
 #
 # The paper's scores hold: its PARG gives the three largest sizes far more readily than ER. But
 # three sizes could be chance. All the sizes could not, and once the edges are in view, no PARG fits
-# either. The complexes are overlapping cliques, not nested random blocks. [Notebook
-# 09](09-modular-decomposition.ipynb) finds the structure that they do have.
+# either. The complexes are overlapping cliques, not nested random blocks.
+#
+# That graph was made from the complexes, so it cannot help to find them. The measured interactions
+# of Collins et al. (2007) can. We let `find_groups` ([notebook 14](14-find-the-groups.ipynb)) see
+# only those, and count a complex as found if a group shares much of it: the overlap squared is at
+# least a quarter of the product of their sizes.
+
+# %% tags=["nbval-ignore-output"]
+if datasets.available("collins", "proteins"):
+    collins = datasets.network("collins")
+    groups = find_groups(collins, seed=1)
+    found = [g for level in groups.partitions for g in nx.utils.groups(level).values()]
+    known = [set(members) & set(collins) for members in datasets.complexes().values()]
+    known = [members for members in known if len(members) > 2]
+    hits = sum(any(4 * len(g & c) ** 2 >= len(g) * len(c) for g in found) for c in known)
+    print(groups, f"Complexes of three or more that are found: {hits} of {len(known)}.", sep="\n")
+    fig, (left, right) = plots.figure(2, height=4.2)
+    plots.treemap(left, groups)
+    plots.matrix(right, groups)
+    plt.show()
+
+# %% [markdown]
+# Most complexes come back as groups, and many nest in larger ones, with no one ratio.
 #
 # ## Things to try
 #

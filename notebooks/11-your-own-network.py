@@ -127,9 +127,9 @@ result = padic.assess(seen, seed=1)
 result
 
 # %% [markdown]
-# It is more than chance, as we expected. `result.compare()` would go on to fit families of models,
-# and for a line list the verdict gives the outbreak's R and k
-# ([notebook 13](13-transmission-chains.ipynb)).
+# It is more than chance, as we expected. Two contacts a person are too few to say who belongs
+# together; with more, the verdict names the groups ([notebook 14](14-find-the-groups.ipynb)). For a
+# line list, it gives the outbreak's R and k ([notebook 13](13-transmission-chains.ipynb)).
 #
 # ## Which vertices play the same part?
 #
@@ -183,9 +183,9 @@ plt.show()
 # line: each is about 7 times the last, and we get our prime back. `groups.labels` holds each
 # person's p-adic label, and `groups.model` is a PARG like any other.
 #
-# The prime has two jobs. It is the ratio between levels, and it is the number of digits, so no
-# group may split more ways than that. Real groups need not oblige. Suppose that we knew only the
-# households, or only which half of the valley each person lives in, three villages to a half.
+# In the paper, the prime has two jobs. It is the ratio between levels, and it is the number of
+# digits, so no group may split more ways than that. Real groups need not oblige. Suppose that we
+# knew only the households, or only which half of the valley each person lives in.
 
 # %%
 halves = {"half": {person: home["village"] < 3 for person, home in people.items()}}
@@ -194,9 +194,9 @@ for columns in ("household", halves):
     print(other.verdict, other.reason, sep="\n", end="\n\n")
 
 # %% [markdown]
-# Households alone fit another prime, so a prime describes the levels that we name, and not the
-# network as such. The halves explain the edges too, but no prime fits them: numbering the 60 people
-# of a half takes a far larger prime than the ratio allows.
+# Households alone have another ratio, so a ratio describes the levels that we name, and not the
+# network as such. The halves explain the edges too. Numbering the 60 people of a half takes a far
+# larger prime than their ratio, so their model has a `ratio` of its own.
 #
 # ## Results to keep
 #
@@ -234,7 +234,7 @@ Workbench("simulated-survey.csv", survey, weight="minutes", threshold=15, nodes=
 # that: they explain the edges, with a ratio of 7.0 between levels (95% interval 5.8 to 8.5).
 #
 # That is one simulated graph, made by the very model that we fitted. Real data will be less tidy.
-# The shuffling test holds whatever else shapes the graph, while the intervals and the prime assume
+# The shuffling test holds whatever else shapes the graph, while the intervals and the ratio assume
 # independent edges. For your own file, the order is the same: read the report, supply the isolated
 # vertices, and then ask for the verdict.
 #

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from padic.engine.compiling import kernel, step
 from padic.groups.louvain import Floats, Ints, Weighted, contract
-from padic.groups.score import edge_score, exposure, split_cost, tree_score
+from padic.groups.score import edge_score, exposure, log_factorial, split_cost, tree_score
 
 FAINT = 1.5  # A group's chance of a link differs from its parent's by at least this factor.
 DISSOLVED, KEPT, FUSED = range(3)  # A merge leaves no node, an inner node, or one group.
@@ -48,7 +48,9 @@ def nest(graph: Weighted, groups: Ints, fuse: bool = True, margin: float = 0.0) 
         [np.bincount(groups), small.degrees, np.bincount(groups, graph.degrees**2), inside]
     )
     children, crossing = _merge(small)
-    states, parts = _prune(children, crossing, sums, fuse, margin)
+    states, owners = np.full((2, len(sums)), KEPT)
+    parts, offers = np.zeros((2, len(sums), 5))
+    _prune(children, crossing, sums, fuse, margin, states, owners, parts, offers)
     return _collect(groups, children, states, sums, parts)
 
 
@@ -158,14 +160,14 @@ def _nearest(
     return best, edges
 
 
-@njit(cache=True, nogil=True)
+@step
 def _inner_score(sums: Floats, parts: Any, total: float) -> float:
     expected = exposure(sums[DEGREE], parts[CHILD_SQUARES], total)
     cost = split_cost(sums[SIZE], parts[PARTS], parts[LOG_FACTORIALS])
     return edge_score(parts[EDGES], expected, sums[DEGREE] / total) - cost
 
 
-@njit(cache=True, nogil=True)
+@step
 def _offer(state: int, sums: Floats, parts: Floats, total: float, margin: float) -> Any:
     """What a merge in some state adds to the sums of the node above it."""
     if state == DISSOLVED:
@@ -175,70 +177,86 @@ def _offer(state: int, sums: Floats, parts: Floats, total: float, margin: float)
     else:
         expected = exposure(sums[DEGREE], sums[SQUARES], total)
         score = edge_score(sums[INSIDE], expected, sums[DEGREE] / total)
-    return 0.0, sums[DEGREE] ** 2, 1.0, math.lgamma(sums[SIZE] + 1), score
+    return 0.0, sums[DEGREE] ** 2, 1.0, log_factorial(sums[SIZE]), score
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _prune(
-    children: NDArray[np.int64], crossing: Floats, sums: Floats, fuse: bool, margin: float
-) -> tuple[NDArray[np.int64], Floats]:
+    children: NDArray[np.int64],
+    crossing: Floats,
+    sums: Floats,
+    fuse: bool,
+    margin: float,
+    states: NDArray[np.int64],
+    owners: NDArray[np.int64],
+    parts: Floats,
+    offers: Floats,
+) -> None:
     """Give each merge in turn its best state, given all others, until none changes.
 
     Groups fuse only once the inner nodes have settled: a group costs less among many siblings.
+    A merge's owner is the nearest one above it that is not dissolved.
     """
-    count, root = (len(sums) + 1) // 2, len(sums) - 1
-    total, states, parts = (
-        sums[:count, DEGREE].sum(),
-        np.full(root + 1, KEPT),
-        np.zeros((root + 1, 5)),
-    )
-    states[:count] = FUSED
-    owners, offers, trial = np.full(root + 1, root), np.zeros((root + 1, 5)), np.zeros(5)
+    count, root, total = (len(sums) + 1) // 2, len(sums) - 1, 0.0
+    for node in range(count):
+        states[node], total = FUSED, total + sums[node, DEGREE]
     for node in range(root + 1):
         if node >= count:
             for cell in range(4):
                 sums[node, cell] = sums[children[node, 0], cell] + sums[children[node, 1], cell]
             sums[node, INSIDE] += crossing[node]
-        _gather(node, count, children, crossing, offers, parts)
-        offers[node] = _offer(states[node], sums[node], parts[node], total, margin)
-    choices = 2
+            _gather(node, children, crossing, offers, parts)
+        _store(offers[node], _offer(states[node], sums[node], parts[node], total, margin))
+    choices, owners[root] = 2, root
     for _ in range(40):
         for node in range(root, count - 1, -1):
             for child in children[node]:
                 owners[child] = owners[node] if states[node] == DISSOLVED else node
         changed = False
         for node in range(count, root + 1):
-            _gather(node, count, children, crossing, offers, parts)
+            _gather(node, children, crossing, offers, parts)
             owner, old, top = owners[node], states[node], -np.inf
             now = _offer(old, sums[node], parts[node], total, margin)
             for state in range(node == root, choices):
-                offer = _offer(state, sums[node], parts[node], total, margin)
+                offer = (
+                    now if state == old else _offer(state, sums[node], parts[node], total, margin)
+                )
                 score = offer[BELOW] + 1e-7 * (state == old)
                 if node != root:
-                    for cell in range(BELOW):
-                        trial[cell] = parts[owner, cell] - now[cell] + offer[cell]
-                    score += _inner_score(sums[owner], trial, total)
+                    score += _inner_score(sums[owner], _swapped(parts[owner], now, offer), total)
                 if score > top:
-                    top, states[node], offers[node] = score, state, offer
-            for cell in range(BELOW * (node != root)):
-                parts[owner, cell] += offers[node, cell] - now[cell]
+                    top, states[node] = score, state
+                    _store(offers[node], offer)
+            if node != root:
+                _store(parts[owner], _swapped(parts[owner], now, offers[node]))
             changed |= states[node] != old
         if not changed and choices == 2 + fuse:
             break
         choices = choices if changed else 3
-    return states, parts
 
 
-@njit(cache=True, nogil=True)
+@step
+def _swapped(parts: Floats, old: Any, new: Any) -> Any:
+    """A node's sums, with one merge's offer in place of another."""
+    return (
+        parts[EDGES] - old[EDGES] + new[EDGES],
+        parts[CHILD_SQUARES] - old[CHILD_SQUARES] + new[CHILD_SQUARES],
+        parts[PARTS] - old[PARTS] + new[PARTS],
+        parts[LOG_FACTORIALS] - old[LOG_FACTORIALS] + new[LOG_FACTORIALS],
+    )
+
+
+@step
+def _store(row: Floats, values: Any) -> None:
+    for cell in range(len(values)):
+        row[cell] = values[cell]
+
+
+@step
 def _gather(
-    node: int,
-    count: int,
-    children: NDArray[np.int64],
-    crossing: Floats,
-    offers: Floats,
-    parts: Floats,
+    node: int, children: NDArray[np.int64], crossing: Floats, offers: Floats, parts: Floats
 ) -> None:
-    for cell in range(5 * (node >= count)):
+    for cell in range(5):
         parts[node, cell] = offers[children[node, 0], cell] + offers[children[node, 1], cell]
     parts[node, EDGES] += crossing[node]
 

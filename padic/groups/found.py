@@ -19,10 +19,11 @@ from padic.groups.columns import coded
 from padic.groups.dendrogram import FAINT, Nesting, nest
 from padic.groups.levels import Array
 from padic.groups.lookalike import rewired
+from padic.groups.moves import confidence
 from padic.groups.network import Network
 from padic.groups.ratio import Ratio, fit_ratio
 from padic.groups.score import edge_score
-from padic.groups.search import compile_kernels, confidence, search
+from padic.groups.search import compile_kernels, search
 from padic.modular.tree import newick_label
 
 if TYPE_CHECKING:
@@ -114,15 +115,7 @@ class Groups:
         """
         import pandas as pd
 
-        rows, tree = [], self.tree
-        for node, parent in enumerate(tree.parents.tolist()[1:] if tree else (), 1):
-            assert tree is not None
-            edges, expected = tree.edges[[node, parent]], tree.expected[[node, parent]]
-            shares = tree.degrees[[node, parent]] / tree.degrees[0]
-            apart = sum(map(edge_score, edges, expected, shares))
-            bits = (apart - edge_score(edges.sum(), expected.sum(), shares[1])) / math.log(2)
-            rate = edges[0] / expected[0] if expected[0] else math.nan
-            rows.append((node, parent, int(tree.sizes[node]), int(edges[0]), rate, bits))
+        rows = _group_rows(self.tree) if self.tree else []
         columns = ["group", "parent", "size", "links", "rate", "bits"]
         table = pd.DataFrame(rows, columns=columns).set_index("group")
         firsts = np.unique(self.levels, return_index=True)[1]
@@ -268,6 +261,18 @@ def groups_of(network: Network, seed: int, pool: Pool) -> Groups:
     return (
         Groups(network, best, bits, seed) if bits > MIN_BITS else Groups(network, None, 0.0, seed)
     )
+
+
+def _group_rows(tree: Nesting) -> list[tuple[int, int, int, int, float, float]]:
+    rows = []
+    for node, parent in enumerate(tree.parents.tolist()[1:], 1):
+        edges, expected = tree.edges[[node, parent]], tree.expected[[node, parent]]
+        shares = tree.degrees[[node, parent]] / tree.degrees[0]
+        apart = sum(map(edge_score, edges, expected, shares))
+        bits = (apart - edge_score(edges.sum(), expected.sum(), shares[1])) / math.log(2)
+        rate = edges[0] / expected[0] if expected[0] else math.nan
+        rows.append((node, parent, int(tree.sizes[node]), int(edges[0]), rate, bits))
+    return rows
 
 
 def _one_group(network: Network) -> Nesting:

@@ -12,7 +12,7 @@ from scipy.special import chdtri, xlog1py, xlogy
 
 from padic.arithmetic import is_prime, prime_from
 from padic.groups.levels import Array
-from padic.interval import DROP, Interval
+from padic.interval import DROP
 
 MISFIT = 0.01  # A ratio is ruled out at a p-value below this.
 TOP = math.log(10**9 + 7)  # The search for a ratio ends here, which stands for infinity.
@@ -44,8 +44,8 @@ class Ratio(NamedTuple):
         if self.value == math.inf:
             return f"No link leaves its smallest group, so the ratio is at least {self.low:.3g}."
         what = "One ratio serves all levels" if len(self.chances) > 2 else "There is only one step"
-        interval = Interval(self.value, self.low, self.high)
-        return f"{what}: the chance of a link rises {interval} times, with its 95% interval."
+        interval = f"95% interval {self.low:.3g} to {self.high:.3g}"
+        return f"{what}: the chance of a link rises {self.value:.3g} times ({interval})."
 
 
 def log_likelihood(edges: Array, pairs: Array, chances: Array) -> float:

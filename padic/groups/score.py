@@ -11,6 +11,14 @@ from typing import Any
 import numpy as np
 from numba import njit
 
+_TABLED = np.array([math.lgamma(count + 1) for count in range(2**14)])
+
+
+@njit(cache=True, nogil=True)
+def log_factorial(count: float) -> float:
+    """Of a whole number."""
+    return _TABLED[int(count)] if count < len(_TABLED) else math.lgamma(count + 1)
+
 
 @njit(cache=True, nogil=True)
 def exposure(degree: float, squares: float, total: float) -> float:
@@ -21,14 +29,14 @@ def exposure(degree: float, squares: float, total: float) -> float:
 @njit(cache=True, nogil=True)
 def edge_score(edges: float, expected: float, share: float) -> float:
     """The log marginal likelihood of a node's edges. It holds a `share` of all degrees."""
-    return math.lgamma(edges + 1) + math.log(share / 2) - (edges + 1) * math.log(expected + share)
+    return log_factorial(edges) + math.log(share / 2) - (edges + 1) * math.log(expected + share)
 
 
 @njit(cache=True, nogil=True)
 def split_cost(size: float, parts: float, log_factorials: float) -> float:
     """What it takes to say how many `parts` there are, their sizes, and who is in which."""
-    members = math.lgamma(size + 1) - log_factorials - math.lgamma(parts + 1)
-    sizes = math.lgamma(size) - math.lgamma(parts) - math.lgamma(size - parts + 1)
+    members = log_factorial(size) - log_factorials - log_factorial(parts)
+    sizes = log_factorial(size - 1) - log_factorial(parts - 1) - log_factorial(size - parts)
     return members + sizes + math.log(parts * (parts - 1))
 
 
@@ -42,5 +50,5 @@ def tree_score(parents: Any, sizes: Any, degrees: Any, edges: Any, expected: Any
             score -= split_cost(sizes[node], parts[node], log_factorials[node])
         if node:
             parts[parents[node]] += 1
-            log_factorials[parents[node]] += math.lgamma(sizes[node] + 1)
+            log_factorials[parents[node]] += log_factorial(sizes[node])
     return score

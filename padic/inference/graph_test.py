@@ -73,6 +73,6 @@ def _rank(counts: Floats) -> float:
     """The share of rows that score at least as high as the first. All rows set the scale alike."""
     steadied = np.column_stack([np.sqrt(counts[:, 0] + 0.4), np.log1p(counts[:, 1])])
     cycles, outside = ((steadied - steadied.mean(axis=0)) / (steadied.std(axis=0) + 1e-6)).T
-    # Many files hold only their largest cluster, and that must not hide their cycles.
-    scores = cycles + SIZE_WEIGHT * np.maximum(outside, -2)
+    # Few clusters are no evidence against groups: many files hold only their largest one.
+    scores = cycles + SIZE_WEIGHT * np.maximum(outside, 0)
     return float(np.mean(scores >= scores[0] - 1e-6))

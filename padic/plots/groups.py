@@ -42,13 +42,16 @@ def treemap(ax: Axes, groups: Groups, color: str | None = None) -> None:
         leaf = leaves[members[0]]
         points[members] = centres[leaf] + radii[leaf] * 0.9 * sunflower(len(members))
     draw_circles(ax, centres[1:], radii[1:])
+    for limit, places in ((ax.set_xlim, centres.real), (ax.set_ylim, centres.imag)):
+        limit((places - radii)[1:].min() - 0.01, (places + radii)[1:].max() + 0.01)
     ends = groups.network.linked_ends
     shown = points[ends[:, np.random.default_rng(0).permutation(ends.shape[1])[:MAX_EDGES]].T]
     faint = float(np.clip(150 / len(shown), 0.06, 0.4))
     lines = np.stack([shown.real, shown.imag], axis=-1)
     ax.add_collection(LineCollection(list(lines), colors="0.3", alpha=faint, lw=0.4))
     names, counts = np.unique(values[values != ""], return_counts=True)
-    common = np.sort(names[np.argsort(-counts, kind="stable")[:MAX_COLORS]])
+    commonest = names[np.argsort(-counts, kind="stable")[:MAX_COLORS]].tolist()
+    common = sorted(commonest, key=lambda name: name.zfill(12) if name.isdecimal() else name)
     shades = np.delete(colormaps["tab20"](range(20)), [14, 15], axis=0)  # Grey is for the rest.
     shades = shades if len(common) > 9 else shades[::2]
     size = float(np.clip(5000 / len(points), 0.6, 24))

@@ -1,0 +1,136 @@
+"""Moving single vertices among the groups of a tree, and how sure each one's place is."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from padic.engine.compiling import kernel, step
+from padic.engine.pool import stop_flag
+from padic.engine.random import Word, uniform
+from padic.groups.dendrogram import Nesting
+from padic.groups.louvain import Floats, Ints, Weighted
+
+ALONE = 0.1  # The weight of an empty group, beside one for each member.
+
+
+def confidence(graph: Weighted, tree: Nesting) -> Floats:
+    """Return the chance of each vertex's own group, given the places of all the others."""
+    return move(graph, tree, (), 0)[1]
+
+
+class _State(NamedTuple):
+    """A tree while its vertices move. `rises` and `prices` compare a node with its parent."""
+
+    leaves: Ints
+    parents: Ints
+    sizes: Floats
+    log_sizes: Floats
+    degrees: Floats
+    rises: Floats  # Of the log rate.
+    prices: Floats  # Of the rate, per unit of degree.
+    links: Floats  # These hold for the vertex in hand: its links into a node,
+    gains: Floats  # the log-likelihood of being in it,
+    marks: Ints  # and whether the node is among those `touched`.
+    touched: Ints
+    near: Ints
+
+
+def move(graph: Weighted, tree: Nesting, heats: tuple[float, ...], key: Any) -> tuple[Ints, Floats]:
+    """With the rates fixed, draw each vertex's group among its neighbours', once for each heat.
+
+    Returns the groups. With no heats, nothing moves, and it finds the chance of each one too.
+    """
+    rates, parents, count = tree.rates, tree.parents, len(tree.parents)
+    state = _State(
+        tree.leaves.copy(),
+        parents,
+        tree.sizes.copy(),
+        np.log(tree.sizes + ALONE),
+        tree.degrees.copy(),
+        np.log(rates / rates[parents]),
+        (rates - rates[parents]) / tree.degrees[0],
+        *np.zeros((2, count)),
+        *np.zeros((3, count + 1), np.int32),
+    )
+    chances, word = np.ones(len(tree.leaves)), np.uint64(key)
+    for heat in heats or (-1.0,):
+        stop_flag()
+        word = np.uint64(_sweep(graph, state, heat, word, chances))
+    return state.leaves, chances
+
+
+@kernel
+def _sweep(graph: Weighted, state: _State, heat: float, word: Word, chances: Floats) -> Word:
+    gains, near = state.gains, state.near
+    for vertex in range(len(graph.degrees)):
+        own, degree = state.leaves[vertex], graph.degrees[vertex]
+        found = _neighbouring(graph, state, vertex)
+        if found == 1:
+            state.links[own] = 0
+            continue
+        _shift(state, own, -1, degree)
+        _weigh(state, found, degree)
+        best, total = own, 0.0
+        for place in range(found):
+            best = near[place] if gains[near[place]] > gains[best] else best
+        top = gains[best]
+        for place in range(found if heat else 0):  # Each replaces the pick by its share so far.
+            if gains[near[place]] > top - 10:
+                weight = math.exp((gains[near[place]] - top) / abs(heat))
+                word, u = uniform(word)
+                total += weight
+                best = near[place] if u * total < weight else best
+        if heat < 0:
+            best, chances[vertex] = own, min(1, math.exp(gains[own] - top) / total)
+        state.leaves[vertex] = best
+        _shift(state, best, 1, degree)
+    return word
+
+
+@step
+def _neighbouring(graph: Weighted, state: _State, vertex: int) -> int:
+    """List a vertex's own group and its neighbours', and count its links into each."""
+    own, found = state.leaves[vertex], 1
+    state.near[0] = own
+    for at in range(graph.indptr[vertex], graph.indptr[vertex + 1]):
+        leaf = np.uint32(state.leaves[np.uint32(graph.indices[np.uint32(at)])])
+        state.near[np.uint32(found)] = leaf
+        found += (state.links[leaf] == 0) & (leaf != own)
+        state.links[leaf] += 1
+    return found
+
+
+@step
+def _weigh(state: _State, found: int, degree: float) -> None:
+    """A group's log-likelihood is a sum along its path from the root, and the log of its size."""
+    parents, links, gains, touched = state.parents, state.links, state.gains, state.touched
+    first = len(touched)
+    for place in range(found):  # Listed so that a child comes before its parent.
+        node, length = state.near[place], 0
+        while node > 0 and not state.marks[node]:
+            state.marks[node], node, length = 1, parents[node], length + 1
+        node, first = state.near[place], first - length
+        for at in range(first, first + length):
+            touched[at], node = node, parents[node]
+    for at in range(first, len(touched)):
+        links[parents[touched[at]]] += links[touched[at]]
+    for at in range(len(touched) - 1, first - 1, -1):
+        node = touched[at]
+        price = degree * state.degrees[node] * state.prices[node]
+        gains[node] = gains[parents[node]] + links[node] * state.rises[node] - price
+        links[node] = state.marks[node] = 0
+    for place in range(found):
+        gains[state.near[place]] += state.log_sizes[state.near[place]]
+
+
+@step
+def _shift(state: _State, leaf: int, sign: int, degree: float) -> None:
+    """Take a vertex out of a group, or put it in."""
+    state.sizes[leaf] += sign
+    state.log_sizes[leaf] = math.log(state.sizes[leaf] + ALONE)
+    while leaf > 0:
+        state.degrees[leaf] += sign * degree
+        leaf = state.parents[leaf]
