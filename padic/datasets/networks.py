@@ -123,7 +123,8 @@ def _tianjin() -> nx.Graph:
 def complexes() -> dict[str, list[str]]:
     """Return the members of each yeast protein complex in CYC2008, which needs a download.
 
-    >>> len(complexes()) if os.environ.get("PADIC_DATA") else 408
+    >>> from padic import datasets
+    >>> len(datasets.complexes())  # doctest: +SKIP
     408
     """
     found: dict[str, dict[str, None]] = {}

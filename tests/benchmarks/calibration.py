@@ -68,8 +68,10 @@ def networks(n, count, rng):
             sizes = [[size for size in oracles.sizes(m) if size > 1] for m in matrices]
             yield row(f"n = {n}, {name}, sizes from 2 up", sizes)
         else:
-            cyclic = [g for g in map(edge_list, matrices) if not nx.is_forest(g)]
-            yield row(f"n = {n}, {name}, edge lists with a cycle", cyclic)
+            # A forest's test is built for its own n, so those are left to the smaller sizes.
+            lists = map(padic.Observation.from_graph, map(edge_list, matrices))
+            if looped := [seen for seen in lists if seen.has_loops]:
+                yield row(f"n = {n}, {name}, edge lists with loops", looped)
     seeds = rng.integers(2**31, size=count).tolist()
     for links in (1, 2):
         grown = [nx.barabasi_albert_graph(n, links, seed) for seed in seeds]

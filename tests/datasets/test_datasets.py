@@ -40,6 +40,20 @@ def test_the_bundled_sizes_are_those_of_the_sources(sources, name, edges, compon
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [
+        ("school", (236, 5899)),
+        ("football", (115, 613)),
+        ("email", (1005, 16_064)),
+        ("collins", (1622, 9074)),
+    ],
+)
+def test_the_networks_with_known_groups(sources, name, size):
+    graph = datasets.network(name)
+    assert (len(graph), len(graph.edges)) == size and len(datasets.complexes()) == 408
+
+
 def test_tianjins_links_and_venues():
     graph = datasets.network("tianjin")
     traced = nx.Graph((u, v) for u, v, traced in graph.edges(data="traced") if traced)
