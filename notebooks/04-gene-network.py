@@ -175,7 +175,7 @@ if datasets.available("genes"):
 
 # %% [markdown]
 # The big clusters are nests of small, dense groups of genes. One loose group holds the tiny
-# components.
+# components. So there is a hierarchy here, and even one ratio, but not the paper's equal blocks.
 #
 # ## Things to try
 #

@@ -181,12 +181,12 @@ result
 #
 # ## Which hierarchy?
 #
-# More than chance is not yet a hierarchy: geometry and cliques bunch links too. The verdict names
-# the groups that [notebook 14](14-find-the-groups.ipynb) finds. To ask for the paper's equal
-# blocks, `compare` checks six families of models. At any shape and density, do the data lie among
-# that model's own draws, or further out than 95% of them? The same check gives the hierarchies
-# that remain, which hold a true one of the grid at least 95% of the time. Before it rules out a
-# family, it tries the shapes around the best ones.
+# More than chance is not yet a hierarchy: geometry and cliques bunch links too. Where groups stand
+# out, the verdict names them ([notebook 14](14-find-the-groups.ipynb)). To ask for the paper's
+# equal blocks, `compare` checks six families of models. At any shape and density, do the data lie
+# among that model's own draws, or further out than 95% of them? The same check gives the
+# hierarchies that remain, which hold a true one of the grid at least 95% of the time. Before it
+# rules out a family, it tries the shapes around the best ones.
 
 # %%
 fig, axes = plots.figure(2, height=2.9)

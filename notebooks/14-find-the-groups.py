@@ -155,7 +155,7 @@ if datasets.available("school"):
 # %% [markdown]
 # The groups are classes, or both classes of a grade, and the teachers land among pupils. The match
 # is close but not whole. The two classes of the third grade, and of the fifth, mix so freely that
-# they come out as one, and two classes split. In the table, a `rate` of 5 means five times the
+# they come out as one, and a class may split. In the table, a `rate` of 5 means five times the
 # links that the degrees alone would give. `groups.to_frame()` has a row for each person, with how
 # sure their place is, and `padic.export` writes it as CSV, as GraphML for Cytoscape or Gephi, or as
 # a Newick tree.

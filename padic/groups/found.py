@@ -254,7 +254,8 @@ def groups_of(network: Network, seed: int, pool: Pool) -> Groups:
     if edges < 2:
         return Groups(network, None, 0.0, seed)
     compile_kernels()
-    keys = [derive(seed, 5, restart) for restart in range(4 if edges < 2500 else 2)]
+    restarts = 4 if len(network.linked) < 800 else 2  # A large graph's luck averages out.
+    keys = [derive(seed, 5, restart) for restart in range(restarts)]
     trees = pool.map(functools.partial(search, network.weighted()), keys, "Finding groups")
     best = max(trees, key=lambda tree: tree.score)
     bits = (best.score - _one_group(network).score) / math.log(2)
