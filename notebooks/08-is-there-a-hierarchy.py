@@ -20,6 +20,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from IPython.display import display
+from ipywidgets import SelectionSlider
 from scipy.sparse import csr_array
 from scipy.stats import sem
 
@@ -246,7 +247,7 @@ plt.show()
 Explorer(
     draw,
     degree=choice("Mean degree", [1, 1.5, 2, 3], 1.5),
-    blocks=choice("Number of blocks", [4, 8, 12], 8),
+    blocks=SelectionSlider(description="Number of blocks", options=[4, 8, 12], value=8),
     separation=choice("Blocks are", ["loose", "tight"]),
     against=choice("Test against", ["every explanation", "ER alone"]),
 )

@@ -124,7 +124,7 @@ def test_an_upload_leads_to_a_download(page, tmp_path):
     page.get_by_text("Clusters: 3, of sizes 3, 2, 1.").wait_for()
     page.get_by_role("button", name="Run the test").click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download the fits").click()
+        page.get_by_role("link", name="Download the verdict").click()
     kept = Path(download.value.path()).read_text(encoding="utf-8-sig")
     assert "unequal mixing" in kept and "could be chance" in kept
 
@@ -133,4 +133,4 @@ def test_an_upload_leads_to_a_download(page, tmp_path):
         page.get_by_role("button", name="Upload a file").click()
     chooser.value.set_files(file)
     page.get_by_text("'mine.csv' has not arrived").wait_for()
-    assert page.get_by_role("link", name="Download the fits").count() == 0
+    assert page.get_by_role("link", name="Download the verdict").count() == 0

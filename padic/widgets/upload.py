@@ -243,6 +243,12 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
                 self.result = result = assess(self.seen, seed=self.seed)
                 shown = f'<div class="jp-RenderedHTMLCommon">{result._repr_html_()}</div>'
                 files.insert(0, _link("Download the verdict (CSV)", "assessment.csv", result))
+                if result.groups:
+                    fig, axes = plots.figure(2, height=4)
+                    plots.treemap(axes[0], result.groups)
+                    plots.matrix(axes[1], result.groups)
+                    figures.insert(0, png(fig))
+                    files.insert(1, _link("Download the groups (CSV)", "groups.csv", result.groups))
             finally:
                 layout = {"max_width": "100%", "align_self": "flex-start"}
                 self.pictures.children = [ipywidgets.Image(value=f, layout=layout) for f in figures]

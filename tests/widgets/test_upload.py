@@ -42,7 +42,7 @@ def test_it_shows_what_was_read_and_fits_nothing_yet(form):
 def test_the_code_shown_gives_the_result_shown(form, tmp_path, monkeypatch):
     before = plt.get_fignums()
     form.button.click()
-    assert form.message.value == "" and len(form.pictures.children) == 2
+    assert form.message.value == "" and len(form.pictures.children) == 1
     assert plt.get_fignums() == before
     monkeypatch.chdir(tmp_path)
     (tmp_path / "example.csv").write_text(EXAMPLE)
@@ -75,6 +75,14 @@ def test_typed_sizes_do_not_inherit_the_examples_total(form):
     assert form.seen == padic.Observation(12, [4, 2])
     form.button.click()
     assert form.message.value == "" and list(downloads(form)) == ["assessment.csv"]
+
+
+def test_found_groups_get_a_picture_and_a_download(form):
+    edges = padic.PARG("4.12_29", p=0.15).graph(seed=1).edges
+    send(form, "contacts.csv", "\n".join(["from,to", *(f"p{u},p{v}" for u, v in edges)]).encode())
+    form.button.click()
+    assert "fall into groups" in form.verdict.value and len(form.pictures.children) == 2
+    assert pd.read_csv(io.BytesIO(downloads(form)["groups.csv"]))["level 1"].nunique() == 4
 
 
 def test_data_that_suit_every_model_get_a_verdict_too(form):
