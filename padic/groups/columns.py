@@ -81,12 +81,13 @@ def _refuse_crossed(
     """House 1 of two towns are two houses. But if their members are linked, they are one."""
     from scipy.special import bdtrc
 
-    pairs, edges = (
-        np.array([count(level[None])[side] for level, side in ((above, 0), (codes, 1), (both, 1))])
-        for count in (pairs_by_level, lambda groups: edges_by_level(groups, ends))
-    )
-    across, links = pairs[1] - pairs[2], edges[1] - edges[2]
-    if links and bdtrc(links - 1, across, edges[0] / pairs[0]) < CROSSED:
+    def counts(groups: Array) -> Array:
+        """The pairs and the edges: in row 0 between these groups, and in row 1 within them."""
+        return np.column_stack([pairs_by_level(groups[None]), edges_by_level(groups[None], ends)])
+
+    pairs, edges = counts(above)[0]
+    across, links = counts(codes)[1] - counts(both)[1]
+    if links and bdtrc(links - 1, across, edges / pairs) < CROSSED:
         raise ValueError(
             f"{outer!r} and {inner!r} cross: {links:,} links join vertices of one {inner!r} and "
             f"two different {outer!r}, more than chance would. Neither lies within the other, so "

@@ -54,6 +54,11 @@ def nest(graph: Weighted, groups: Ints, fuse: bool = True, margin: float = 0.0) 
     return _collect(groups, children, states, sums, parts)
 
 
+def one_group(graph: Weighted) -> Nesting:
+    """Return the tree with no groups, against which evidence is measured."""
+    return nest(graph, np.zeros(len(graph.degrees), np.int32))
+
+
 def without_faint_nodes(tree: Nesting) -> Nesting:
     """Dissolve the inner nodes whose pairs are linked about as often as their parent's.
 

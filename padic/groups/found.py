@@ -16,7 +16,7 @@ from padic.engine.pool import Pool
 from padic.engine.random import derive, settled
 from padic.groups import levels as by_level
 from padic.groups.columns import coded
-from padic.groups.dendrogram import FAINT, Nesting, nest
+from padic.groups.dendrogram import FAINT, Nesting, one_group
 from padic.groups.levels import Array
 from padic.groups.lookalike import rewired
 from padic.groups.moves import confidence
@@ -77,7 +77,8 @@ class Groups:
     @property
     def labels(self) -> dict[Any, int]:
         """Each vertex's p-adic label. Two share k groups if `prime`^k divides their difference."""
-        labels = by_level.labels_of(by_level.digits_of(self.levels), self.prime)
+        digits = by_level.digits_of(self.levels)
+        labels = by_level.labels_of(digits, by_level.least_prime(digits))
         return dict(zip(self.vertices, labels, strict=True))
 
     @cached_property
@@ -163,7 +164,7 @@ class Groups:
         """Draw a look-alike, with the same degrees and the same number of links in each group."""
         seed, ends = settled(seed), self.network.linked_ends
         if ends.size:
-            ends = rewired(self.tree or _one_group(self.network), ends, derive(seed))
+            ends = rewired(self.tree or one_group(self.network.weighted()), ends, derive(seed))
         graph = self.network.graph(self.network.linked[ends])
         graph.graph.update(seed=seed, parameters=json.dumps({"look-alike of": self.parameters}))
         return graph
@@ -250,15 +251,15 @@ def find_groups(
 
 def groups_of(network: Network, seed: int, pool: Pool) -> Groups:
     """Return the best of a few searches."""
-    edges = network.ends.shape[1]
-    if edges < 2:
+    if network.ends.shape[1] < 2:
         return Groups(network, None, 0.0, seed)
     compile_kernels()
     restarts = 4 if len(network.linked) < 800 else 2  # A large graph's luck averages out.
     keys = [derive(seed, 5, restart) for restart in range(restarts)]
-    trees = pool.map(functools.partial(search, network.weighted()), keys, "Finding groups")
+    graph = network.weighted()
+    trees = pool.map(functools.partial(search, graph), keys, "Finding groups")
     best = max(trees, key=lambda tree: tree.score)
-    bits = (best.score - _one_group(network).score) / math.log(2)
+    bits = (best.score - one_group(graph).score) / math.log(2)
     return (
         Groups(network, best, bits, seed) if bits > MIN_BITS else Groups(network, None, 0.0, seed)
     )
@@ -274,7 +275,3 @@ def _group_rows(tree: Nesting) -> list[tuple[int, int, int, int, float, float]]:
         rate = edges[0] / expected[0] if expected[0] else math.nan
         rows.append((node, parent, int(tree.sizes[node]), int(edges[0]), rate, bits))
     return rows
-
-
-def _one_group(network: Network) -> Nesting:
-    return nest(network.weighted(), np.zeros(len(network.linked), np.int32))

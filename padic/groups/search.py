@@ -6,7 +6,7 @@ import functools
 
 import numpy as np
 
-from padic.groups.dendrogram import Nesting, nest, without_faint_nodes
+from padic.groups.dendrogram import Nesting, nest, one_group, without_faint_nodes
 from padic.groups.louvain import Ints, Weighted, louvain, renumber
 from padic.groups.moves import move
 
@@ -19,7 +19,7 @@ MARGIN = 3.0  # The nats that an inner node must gain to be reported.
 def search(graph: Weighted, key: int) -> Nesting:
     """Return the best tree that one run finds, which may be a single group."""
     rng, n = np.random.default_rng(key), len(graph.degrees)
-    best, resolution, misses = nest(graph, np.zeros(n, np.int32)), 0.5, 0
+    best, resolution, misses = one_group(graph), 0.5, 0
     while misses < PATIENCE + (len(best.parents) == 1):
         found = _polish(graph, louvain(graph, np.full(n, resolution), rng), rng)
         misses = 0 if found.score > best.score + 1e-6 else misses + 1

@@ -127,10 +127,10 @@ def compare(seen: Observation, seed: int, pool: Pool, force: bool) -> Comparison
     edges = seen.edges or 0
     check_cost(0.025 * seen.n + edges * (0.004 + 2 * edges / seen.n * 2e-5), force)
     search, families, tried = Search(Metric.of(seen), seed, effort=0.1), [], {}
+    flat = PARG(grid(seen.n)[0], 0)  # With one level it is ER, which answers for itself.
     with threadpool_limits(1):
         for family in FAMILIES:
-            # The PARG with one level is ER, which answers for itself.
-            shapes = [s for s in family.candidates(seen.n) if s != PARG(grid(seen.n)[0], 0)]
+            shapes = [shape for shape in family.candidates(seen.n) if shape != flat]
             tried[family], best = _examine(search, shapes, pool)
             p_value = max(entry.merit for entry in tried[family])
             families.append(Family(family.__name__, tuned(seen, search, best, pool), p_value))

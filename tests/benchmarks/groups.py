@@ -17,7 +17,7 @@ from scipy.stats import sem
 
 from padic import datasets, find_groups
 from padic.groups import search
-from padic.groups.found import _one_group
+from padic.groups.dendrogram import one_group
 from padic.groups.network import Network
 from tests.benchmarks.timing import Row
 from tests.groups.planted import agreement, complexes_matched, planted, without_groups
@@ -101,7 +101,8 @@ def false_groups():
                 if network.ends.size:
                     trees = [search.search(network.weighted(), key) for key in range(4)]
                     bits.append(
-                        (max(t.score for t in trees) - _one_group(network).score) / np.log(2)
+                        (max(t.score for t in trees) - one_group(network.weighted()).score)
+                        / np.log(2)
                     )
     counts = {x: int(np.sum(np.array(bits) > x + 1e-6)) for x in (0, 1, 3, 7)}
     return f"of {len(bits):,} graphs without groups, so many save over x bits: {counts}"
