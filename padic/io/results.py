@@ -7,6 +7,7 @@ import os
 import re
 import secrets
 import shutil
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -103,10 +104,10 @@ def to_bytes(result: Any, ending: str) -> bytes:
 def _with_groups(groups: Groups) -> nx.Graph:
     """The graph in which the groups were found, with their table as attributes of its vertices."""
     graph, frame = groups.network.graph(groups.network.ends), groups.to_frame()
+    names = _own_names(graph.nodes.values(), set(frame))
+    for data in graph.nodes.values():
+        data.update({names[name]: data.pop(name) for name in list(data)})
     for name, column in frame.astype(object).items():
-        for data in graph.nodes.values():
-            if name in data:  # The user's column of that name stays, renamed.
-                data[f"own_{name}"] = data.pop(name)
         nx.set_node_attributes(graph, column.dropna().to_dict(), name)
     return graph
 
@@ -138,11 +139,17 @@ def _annotated(result: Any) -> dict[Any, dict[str, Any]]:
         for v, module in tree.modules().items()
     }
     taken = {"vertex", "component", "module", "module_kind", "seed", "parameters", "padic_version"}
-    names = {name: str(name) for data in own.values() for name in data}
-    for name in taken.intersection(names):  # The user's column of that name stays, renamed.
+    names = _own_names(own.values(), taken)
+    return {v: found[v] | {names[k]: x for k, x in own.get(v, {}).items()} for v in found}
+
+
+def _own_names(attributes: Iterable[dict[Any, Any]], taken: set[str]) -> dict[Any, str]:
+    """Name the user's columns. One whose name is `taken` stays, renamed."""
+    names = {name: str(name) for data in attributes for name in data}
+    for name in taken.intersection(names):
         while names[name] in names:
             names[name] = f"own_{names[name]}"
-    return {v: found[v] | {names[k]: x for k, x in own.get(v, {}).items()} for v in found}
+    return names
 
 
 def _csv(result: Any, record: dict[str, str]) -> bytes:

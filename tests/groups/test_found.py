@@ -146,6 +146,14 @@ def test_exports(found, tmp_path):
     assert newick.count("(") == newick.count(")") == 16 and newick.count(",") == len(graph) - 1
 
 
+def test_an_export_keeps_the_users_columns_of_the_same_name(tmp_path):
+    graph = nx.barbell_graph(8, 0)
+    graph.add_node(0, confidence="high", own_confidence="low")
+    again = nx.read_graphml(export(find_groups(graph, seed=1), tmp_path / "g.graphml")).nodes["0"]
+    assert (again["own_own_confidence"], again["own_confidence"]) == ("high", "low")
+    assert again["confidence"] > 0.9
+
+
 def test_results_follow_the_seed_alone(found):
     graph = planted((4, 4), 32, 7, 10, seed=1)[0]
     first = find_groups(graph, workers=1)
