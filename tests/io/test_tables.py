@@ -279,7 +279,7 @@ def test_a_doubtful_reading_warns(read, text, message, expected):
         ("source,target\n", {}, "no rows"),
         (np.random.default_rng(0).bytes(999), {}, "binary"),
         (pickle.dumps(nx.path_graph(3)), {}, "binary"),
-        (gzip.compress(WEIGHTED.encode())[:-9], {}, "cut off"),
+        (gzip.compress(WEIGHTED.encode(), mtime=0)[:-9], {}, "cut off"),
         (workbook([["a", "b"]])[:-99], {}, "cut off"),
         ("<!DOCTYPE html>\n<p>Sign in</p>", {}, "web page"),
         ("from,to\na,b\nc", {}, "Line 3 .*cut off"),
@@ -307,7 +307,7 @@ def test_a_doubtful_reading_warns(read, text, message, expected):
         (WEIGHTED, {"absolute": True}, "threshold"),
         (WEIGHTED, {"encoding": "klingon"}, "not known"),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=lambda value: "bytes" if isinstance(value, bytes) else str(value)[:20],
 )
 def test_bad_input_is_refused_with_its_cause(read, content, options, message):
     with pytest.raises(ValueError, match=message):
