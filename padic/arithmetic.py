@@ -5,7 +5,7 @@ import math
 import numbers
 from fractions import Fraction
 
-from padic.checks import whole
+from padic.checks import check_int
 
 
 @functools.lru_cache(maxsize=4096)
@@ -27,7 +27,7 @@ def prime_from(number: int) -> int:
 
 def checked_prime(base: object) -> int:
     """Return the base as an int, or name a prime to use in its place."""
-    prime = whole("the base", base, -math.inf)
+    prime = check_int("the base", base, -math.inf)
     if not is_prime(prime):
         raise ValueError(
             f"the base must be prime, and {prime} is not; try {prime_from(max(prime, 2))}"
@@ -91,7 +91,7 @@ def digits(x: int | Fraction, prime: int, length: int | None = None) -> tuple[in
         raise ValueError(f"{x} has digits before the point; multiply it by a power of {prime}")
     rest = x.numerator
     if length is not None:
-        modulus = prime ** whole("length", length, 1)
+        modulus = prime ** check_int("length", length, 1)
         rest = rest * pow(x.denominator, -1, modulus) % modulus
     elif x < 0 or x.denominator > 1:
         raise ValueError(f"the digits of {x} never end; say how many you want with length=")

@@ -2,9 +2,10 @@
 
 import math
 import numbers
+import secrets
 
 
-def whole(name: str, value: object, low: float = 0, high: float = math.inf) -> int:
+def check_int(name: str, value: object, low: float = 0, high: float = math.inf) -> int:
     """Return `value` as an int, or say why it is not a whole number from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, int | numbers.Integral):
         raise TypeError(f"{name} must be a whole number, got {value!r}")
@@ -12,7 +13,7 @@ def whole(name: str, value: object, low: float = 0, high: float = math.inf) -> i
     return int(value)
 
 
-def real(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
+def check_float(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
     """Return `value` as a float, or say why it is not a finite number from `low` to `high`."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, got {value!r}")
@@ -22,19 +23,24 @@ def real(name: str, value: object, low: float = -math.inf, high: float = math.in
     return float(value)
 
 
-def positive(name: str, value: object, high: float = math.inf) -> float:
+def check_positive(name: str, value: object, high: float = math.inf) -> float:
     """Return `value` as a float, or say why it is not above 0 and at most `high`."""
-    number = real(name, value, high=high)
+    number = check_float(name, value, high=high)
     if number <= 0:
         raise ValueError(f"{name} must be above 0, got {number:g}")
     return number
 
 
-def one_of(name: str, value: object, options: tuple[str, ...]) -> str:
+def check_option(name: str, value: object, options: tuple[str, ...]) -> str:
     """Return `value`, or list the options that it is not among."""
     if not isinstance(value, str) or value not in options:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}")
     return value
+
+
+def check_seed(seed: int | None) -> int:
+    """Return the seed, or a fresh one for None, so that a result can record it."""
+    return secrets.randbits(48) if seed is None else check_int("seed", seed)
 
 
 def _within(name: str, value: float, low: float, high: float) -> None:

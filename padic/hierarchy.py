@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.arithmetic import checked_prime, expand, multiplicity
-from padic.checks import whole
+from padic.checks import check_int
 
 MAX_VERTICES = 10**8
 
@@ -74,10 +74,10 @@ class Hierarchy:
                 "take a larger prime or fewer branches"
             )
         full = math.prod(branching)
-        n = full if n is None else whole("n", n, 1)
+        n = full if n is None else check_int("n", n, 1)
         if n > full:
             raise ValueError(f"{notation!r} has only {full:,} labels, fewer than n = {n:,}")
-        whole("the number of vertices", n, 1, MAX_VERTICES)
+        check_int("the number of vertices", n, 1, MAX_VERTICES)
         vars(self).update(prime=prime, n=n, branching=branching, _given=())
 
     @classmethod
@@ -87,8 +87,8 @@ class Hierarchy:
         >>> Hierarchy.from_labels([9, 0, 1, 3, 10], prime=3).labels
         (0, 1, 3, 9, 10)
         """
-        prime, given = checked_prime(prime), sorted(whole("a label", x) for x in labels)
-        whole("the number of labels", len(given), 1, MAX_VERTICES)
+        prime, given = checked_prime(prime), sorted(check_int("a label", x) for x in labels)
+        check_int("the number of labels", len(given), 1, MAX_VERTICES)
         for a, b in itertools.pairwise(given):
             if a == b:
                 raise ValueError(f"the label {a} is repeated; each vertex needs its own")
@@ -102,7 +102,7 @@ class Hierarchy:
         >>> Hierarchy("2.2_3").cut(3).labels
         (0, 1, 3)
         """
-        if whole("n", n, 1) > self.n:
+        if check_int("n", n, 1) > self.n:
             raise ValueError(f"{self} has only {self.n:,} labels, fewer than n = {n:,}")
         if n == self.n:
             return self

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import padic
-from padic.checks import one_of
+from padic.checks import check_option
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +21,7 @@ def record(table: str, name: str) -> dict[str, str]:
     """Return the row of a table that has this name."""
     with (FOLDER / f"{table}.csv").open(encoding="utf-8", newline="") as file:
         rows = {row["name"]: row for row in csv.DictReader(file)}
-    return rows[one_of("name", name, tuple(rows))]
+    return rows[check_option("name", name, tuple(rows))]
 
 
 def table(name: str) -> pd.DataFrame:
@@ -33,7 +33,7 @@ def table(name: str) -> pd.DataFrame:
     import pandas as pd
 
     names = tuple(sorted(path.stem for path in FOLDER.glob("*.csv")))
-    return pd.read_csv(FOLDER / f"{one_of('name', name, names)}.csv")
+    return pd.read_csv(FOLDER / f"{check_option('name', name, names)}.csv")
 
 
 def observation(name: str) -> padic.Observation:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import networkx as nx
 
-from padic.checks import one_of, real
+from padic.checks import check_float, check_option
 from padic.datasets.bundled import record, table
 
 HOST = "https://raw.githubusercontent.com"
@@ -78,7 +78,7 @@ def network(name: str) -> nx.Graph:
     >>> network("karate").number_of_edges()
     78
     """
-    if one_of("name", name, (*BUNDLED, *table("networks")["name"])) == "karate":
+    if check_option("name", name, (*BUNDLED, *table("networks")["name"])) == "karate":
         return nx.convert_node_labels_to_integers(nx.karate_club_graph(), first_label=1)
     if name == "tianjin":
         return _tianjin()
@@ -100,7 +100,7 @@ def gene_network(threshold: float) -> nx.Graph:
     Traceback (most recent call last):
     ValueError: threshold must be at least 0.2 and at most 1, got 2.0
     """
-    real("threshold", threshold, 0.2, 1)  # The source keeps no weaker correlation.
+    check_float("threshold", threshold, 0.2, 1)  # The source keeps no weaker correlation.
     graph = network("genes")
     graph.remove_edges_from(
         [(a, b) for a, b, value in graph.edges(data="correlation") if value <= threshold]

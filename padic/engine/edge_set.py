@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.engine.compiling import step
-from padic.engine.instructions import prefetch, split
+from padic.engine.instructions import mul_wide, prefetch
 from padic.engine.random import Word
 
 Table = NDArray[np.uint64]
@@ -65,15 +65,15 @@ def remove(table: Table, key: Word) -> None:
 
 
 @step
-def expect(table: Table, key: Word) -> None:
+def prefetch_slot(table: Table, key: Word) -> None:
     """Ask for an edge's slot to be brought into the cache."""
     prefetch(table, _home(table, key))
 
 
 @step
 def _home(table: Table, key: Word) -> Word:
-    high, low = split(key, np.uint64(0x9E3779B97F4A7C15))
-    return split((high ^ low) * np.uint64(0xBF58476D1CE4E5B9), np.uint64(len(table)))[0]
+    high, low = mul_wide(key, np.uint64(0x9E3779B97F4A7C15))
+    return mul_wide((high ^ low) * np.uint64(0xBF58476D1CE4E5B9), np.uint64(len(table)))[0]
 
 
 @step

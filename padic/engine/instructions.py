@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import intrinsic
 
 
-def _split(_typing: Any, _word: Any, _bound: Any) -> Any:
+def _mul_wide(_typing: Any, _word: Any, _bound: Any) -> Any:
     """The high and the low half of a 128-bit product.
 
     For a random word these are a uniform number below the bound, and the randomness left over.
@@ -46,6 +46,6 @@ def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
     return types.void(array, types.uint64), generate
 
 
-split: Any = intrinsic(_split)
+mul_wide: Any = intrinsic(_mul_wide)
 top_bit: Any = intrinsic(_top_bit)
 prefetch: Any = intrinsic(_prefetch)

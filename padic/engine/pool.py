@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic import progress
-from padic.checks import whole
+from padic.checks import check_int
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -56,7 +56,7 @@ class Pool:
 
     def __post_init__(self) -> None:
         if self.workers is not None:
-            whole("workers", self.workers, 1)
+            check_int("workers", self.workers, 1)
         if self.executor is not None and not isinstance(self.executor, Executor):
             raise TypeError(
                 f"executor must be a concurrent.futures.Executor, got {self.executor!r}; "

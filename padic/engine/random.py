@@ -1,25 +1,18 @@
 """Random numbers for kernels. A stream is one 64-bit counter, derived from (key, index)."""
 
 import math
-import secrets
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import whole
 from padic.engine.compiling import kernel, step
-from padic.engine.instructions import split
+from padic.engine.instructions import mul_wide
 
 Word = Any  # An unsigned 64-bit integer, which wraps around.
 TABLED = 128.0  # Poisson counts up to this mean come from a table.
 _INCREMENT = np.uint64(0xA0761D6478BD642F)
 _ALIAS = np.uint64(2**24 - 1)  # An alias table's entry: 40 bits of threshold, then the alias.
-
-
-def settled(seed: int | None) -> int:
-    """Return the seed, or a fresh one for None, so that a result can record it."""
-    return secrets.randbits(48) if seed is None else whole("seed", seed)
 
 
 def derive(seed: int, *purpose: int) -> int:
@@ -40,7 +33,7 @@ def stream(key: Word, index: int) -> Word:
 def draw(state: Word) -> tuple[Word, Word]:
     """The next state and 64 random bits, by Wang Yi's wyrand."""
     state += _INCREMENT
-    high, low = split(state, state ^ np.uint64(0xE7037ED1A0B428DB))
+    high, low = mul_wide(state, state ^ np.uint64(0xE7037ED1A0B428DB))
     return state, high ^ low
 
 
@@ -58,10 +51,10 @@ def uniform(state: Word) -> tuple[Word, float]:
 
 
 @step
-def two_of(word: Word, size: Word) -> tuple[Word, Word]:
+def distinct_pair(word: Word, size: Word) -> tuple[Word, Word]:
     """Two different numbers below `size`."""
-    first, word = split(word, size)
-    second = split(word, size - np.uint64(1))[0]
+    first, word = mul_wide(word, size)
+    second = mul_wide(word, size - np.uint64(1))[0]
     return first, second + np.uint64(second >= first)
 
 
@@ -119,9 +112,9 @@ def urn_draw(state: Word, balls: NDArray[np.uint32], drawn: int, n: int, weight:
 
 
 @step
-def pick(word: Word, tables: NDArray[np.uint64], row: Word) -> Word:
+def alias_draw(word: Word, tables: NDArray[np.uint64], row: Word) -> Word:
     """An index from one row of `alias_tables`."""
-    slot, word = split(word, np.uint64(tables.shape[1]))
+    slot, word = mul_wide(word, np.uint64(tables.shape[1]))
     entry = tables[row, slot]
     return slot if (word | _ALIAS) < entry else entry & _ALIAS
 

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from padic.engine import edge_set
 from padic.engine.census import Census, Ends, by_degree, describe
 from padic.engine.compiling import kernel, step
-from padic.engine.edge_set import ONE, Table, add, clear, contains, edge_key, expect, remove
-from padic.engine.instructions import prefetch, split
+from padic.engine.edge_set import ONE, Table, add, clear, contains, edge_key, prefetch_slot, remove
+from padic.engine.instructions import mul_wide, prefetch
 from padic.engine.random import Word, derive, draw, peek, stream, uniform
 
 MOVES_PER_EDGE = 2
@@ -133,7 +133,7 @@ def _rewire(work: Census, chain: _Chain, start: Ends, moves: int, key: Word, fir
         for cell in range(len(ends)):
             ends[cell] = start[cell]
             if large and cell % 2 and cell + 32 < len(ends):
-                expect(table, edge_key(start[cell + 31], start[cell + 32]))
+                prefetch_slot(table, edge_key(start[cell + 31], start[cell + 32]))
             if cell % 2:
                 add(table, edge_key(start[cell - 1], start[cell]))
             if len(degrees):
@@ -145,11 +145,11 @@ def _rewire(work: Census, chain: _Chain, start: Ends, moves: int, key: Word, fir
             if large:
                 _look_ahead(chain, state)
             state, word = draw(state)
-            one, word = split(word, np.uint64(len(ends)))
+            one, word = mul_wide(word, np.uint64(len(ends)))
             if len(degrees):
-                _move(ends, table, degrees, one, split(word, np.uint64(len(degrees)))[0])
+                _move(ends, table, degrees, one, mul_wide(word, np.uint64(len(degrees)))[0])
                 continue
-            other = split(word, np.uint64(len(ends)))[0]
+            other = mul_wide(word, np.uint64(len(ends)))[0]
             if len(weights):
                 coins, u = uniform(coins)
                 if u > _odds_ratio(ends, weights, one, other):  # The Metropolis rule.
@@ -162,14 +162,14 @@ def _rewire(work: Census, chain: _Chain, start: Ends, moves: int, key: Word, fir
 def _look_ahead(chain: _Chain, state: Word) -> None:
     """Prefetch the ends of a far swap, and the slots of a nearer one."""
     ends, cells = chain.ends, np.uint64(len(chain.ends))
-    one, word = split(peek(state, 16), cells)
+    one, word = mul_wide(peek(state, 16), cells)
     prefetch(ends, one)
-    prefetch(ends, split(word, cells)[0])
-    one, word = split(peek(state, 8), cells)
-    other = split(word, cells)[0]
+    prefetch(ends, mul_wide(word, cells)[0])
+    one, word = mul_wide(peek(state, 8), cells)
+    other = mul_wide(word, cells)[0]
     for a in (ends[one], ends[other]):
         for b in (ends[one ^ ONE], ends[other ^ ONE]):
-            expect(chain.table, edge_key(a, b))
+            prefetch_slot(chain.table, edge_key(a, b))
 
 
 @step

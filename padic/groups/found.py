@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from padic.checks import check_seed
 from padic.engine.pool import Pool
-from padic.engine.random import derive, settled
+from padic.engine.random import derive
 from padic.groups import levels as by_level
 from padic.groups.columns import coded
 from padic.groups.dendrogram import FAINT, Nesting, one_group
@@ -162,7 +163,7 @@ class Groups:
 
     def graph(self, seed: int | None = None) -> nx.Graph:
         """Draw a look-alike, with the same degrees and the same number of links in each group."""
-        seed, ends = settled(seed), self.network.linked_ends
+        seed, ends = check_seed(seed), self.network.linked_ends
         if ends.size:
             ends = rewired(self.tree or one_group(self.network.weighted()), ends, derive(seed))
         graph = self.network.graph(self.network.linked[ends])
@@ -246,7 +247,7 @@ def find_groups(
             f"these edges come from a line list or a membership table, so they form {made} "
             "whatever the groups and cannot show them; test groups that you know with fit_groups"
         )
-    return groups_of(network, settled(seed), Pool(workers, executor))
+    return groups_of(network, check_seed(seed), Pool(workers, executor))
 
 
 def groups_of(network: Network, seed: int, pool: Pool) -> Groups:

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from padic.checks import whole
+from padic.checks import check_int, check_seed
 from padic.engine.pool import Pool, chunks
-from padic.engine.random import settled
 from padic.groups.columns import coded, nested
 from padic.groups.found import groups_of
 from padic.groups.levels import (
@@ -211,8 +210,8 @@ def fit_groups(
     """
     from scipy.stats import binomtest
 
-    permutations = whole("permutations", permutations, 19, 10**7)
-    seed, pool = settled(seed), Pool(workers, executor)
+    permutations = check_int("permutations", permutations, 19, 10**7)
+    seed, pool = check_seed(seed), Pool(workers, executor)
     network = Network.of(graph)
     codes = coded(network.attributes, network.vertices, columns)
     kept = np.flatnonzero(np.min(list(codes.values()), axis=0) >= 0)

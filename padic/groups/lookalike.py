@@ -8,7 +8,7 @@ from padic.engine import edge_set
 from padic.engine.census import Ends
 from padic.engine.compiling import kernel
 from padic.engine.edge_set import ONE, Table, add, clear, edge_key
-from padic.engine.instructions import split
+from padic.engine.instructions import mul_wide
 from padic.engine.random import Word, draw
 from padic.engine.rewiring import swap
 from padic.groups.dendrogram import Nesting
@@ -45,7 +45,7 @@ def _shuffle(
     for _ in range(SWEEPS):
         for edge in range(len(starts)):
             state, word = draw(state)
-            place, word = split(word, stops[edge] - starts[edge])
+            place, word = mul_wide(word, stops[edge] - starts[edge])
             one, other = np.uint64(2 * edge) + (word >> np.uint64(63)), starts[edge] + place
             if sides[other] != sides[one ^ ONE] and sides[one] != sides[other ^ ONE]:
                 if swap(ends, table, one, other):

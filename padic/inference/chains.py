@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import brentq, minimize_scalar
 from scipy.special import bdtrc, betainc, gammaln, xlog1py
 
-from padic.checks import positive, whole
+from padic.checks import check_int, check_positive
 from padic.inference.observation import Observation, listed
 from padic.inference.observation import observed as as_observation
 from padic.interval import DROP, Interval
@@ -64,7 +64,7 @@ class ChainFit:
         >>> round(fit_chains([1] * 42 + [2] * 7 + [3, 3, 5, 5, 10, 22]).share_causing(0.8), 2)
         0.14
         """
-        share = positive("transmission", transmission, 1)
+        share = check_positive("transmission", transmission, 1)
         R, k = self.R.value, min(self.k.value, math.exp(LOG_K[1]))
         if not (0 < R < math.inf and k > 0):
             return math.nan
@@ -143,7 +143,7 @@ def fit_chains(
     >>> mers.R, mers.k
     (0.471 (0.289 to 0.8), 0.257 (0.0867 to 1.24))
     """
-    seen, found = as_observation(sizes).completed(), positive("observed", observed, 1)
+    seen, found = as_observation(sizes).completed(), check_positive("observed", observed, 1)
     if seen.evidence == "largest sizes":
         raise ValueError(
             f"R and k need the size of every chain, and these hold {sum(seen.sizes):,} of the "
@@ -151,7 +151,9 @@ def fit_chains(
             "with that size as smallest="
         )
     least = (
-        (1 if seen.singles_counted else 2) if smallest is None else whole("smallest", smallest, 1)
+        (1 if seen.singles_counted else 2)
+        if smallest is None
+        else check_int("smallest", smallest, 1)
     )
     if seen.sizes[-1] < least:
         raise ValueError(
@@ -190,7 +192,7 @@ def _by_generations(sizes: Any, seen: Observation, generations: Any) -> dict[Any
         raise ValueError("generations must be one number, or one for each size of a plain list")
     found: dict[Any, Counter[int]] = {}
     for size, age in zip(ordered, generations, strict=True):
-        age = None if age is None else whole("generations", age, 1)
+        age = None if age is None else check_int("generations", age, 1)
         found.setdefault(age, Counter())[size] += 1
     return found
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from padic.checks import positive, whole
+from padic.checks import check_int, check_positive, check_seed
 from padic.engine.census import column
 from padic.engine.pool import Pool
-from padic.engine.random import derive, settled
+from padic.engine.random import derive
 from padic.inference.metrics import Metric
 from padic.inference.monte_carlo import LEVEL, Estimate
 from padic.inference.observation import Observation, observed
@@ -130,9 +130,13 @@ def fit(
     if not (isinstance(family, type) and issubclass(family, Model)):
         raise TypeError(f"need a model class, such as padic.ER or padic.PARG; got {family!r}")
     if realizations is not None:
-        realizations = whole("realizations", realizations, 4)
-    top = MAX_DEGREE if max_mean_degree is None else positive("max_mean_degree", max_mean_degree)
-    if whole("n", fixed.pop("n", seen.n)) != seen.n:
+        realizations = check_int("realizations", realizations, 4)
+    top = (
+        MAX_DEGREE
+        if max_mean_degree is None
+        else check_positive("max_mean_degree", max_mean_degree)
+    )
+    if check_int("n", fixed.pop("n", seen.n)) != seen.n:
         raise ValueError(
             f"n comes from the observation, which has {seen.n:,} vertices; for the largest few "
             "clusters among more, pass Observation(n, sizes)"
@@ -153,7 +157,7 @@ def fit(
                 f"the edges fix the mean degree at {2 * scorer.summary.edges / seen.n:.3g}; "
                 "leave the density free, or fit Observation(seen.n, seen.sizes)"
             )
-    search = Search(scorer, settled(seed), top, density)
+    search = Search(scorer, check_seed(seed), top, density)
     scorer.summary.sampler(models[0], np.zeros(1)).compile()
     if len(models) > 1:
         models = [search.race(list(pool.map(search.entry, models, "Scouting")), list(fixed), pool)]

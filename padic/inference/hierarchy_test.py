@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from padic.checks import real, whole
+from padic.checks import check_float, check_int, check_seed
 from padic.engine.pool import Pool, chunks
-from padic.engine.random import derive, settled
+from padic.engine.random import derive
 from padic.engine.rewiring import Keep, allows_swap, has_hubs
 from padic.inference.chance import EQUAL_MIXING, Recording, families
 from padic.inference.graph_test import Rewired, rewiring_test
@@ -104,8 +104,10 @@ class HierarchyTest:
         executor: Executor | None = None,
     ) -> None:
         self._like = like = observed(like)
-        self.n, self.evidence, self.seed = like.n, like.evidence, settled(seed)
-        self._given = None if simulations is None else whole("simulations", simulations, 19, 10**6)
+        self.n, self.evidence, self.seed = like.n, like.evidence, check_seed(seed)
+        self._given = (
+            None if simulations is None else check_int("simulations", simulations, 19, 10**6)
+        )
         self.simulations = self._simulations(like)
         self._null, self._families = null, families(null)
         self._pool, self._force = Pool(workers, executor), force
@@ -151,8 +153,11 @@ class HierarchyTest:
         """
         if not isinstance(model, Model) or model.n != self.n:
             raise ValueError(f"need a model with this test's n = {self.n:,}, got {model!r}")
-        realizations, level = whole("realizations", realizations, 2), real("level", level, 0, 1)
-        key = derive(self.seed if seed is None else settled(seed), 3)
+        realizations, level = (
+            check_int("realizations", realizations, 2),
+            check_float("level", level, 0, 1),
+        )
+        key = derive(self.seed if seed is None else check_seed(seed), 3)
         recording = Recording(recording_of(self._like).summary, singles_counted=True)
         rows = recording.sampler(model).samples(key, realizations, self._pool)[0]
         found = np.full(realizations, np.nan)

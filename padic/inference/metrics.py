@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import one_of, positive, whole
+from padic.checks import check_int, check_option, check_positive
 from padic.engine.census import column
 from padic.inference.observation import Observation
 from padic.inference.summary import LEADING, Summary, fibonacci_bins
@@ -22,8 +22,8 @@ NEAR = 1 / 16  # A size is near from this similarity up: within 20% for the defa
 
 def likeness(sizes: NDArray[Any], seen: int, kernel: str, width: float) -> Floats:
     """Return the similarity of each size to an observed one, which is 1 where they are equal."""
-    one_of("kernel", kernel, KERNELS)
-    positive("width", width)
+    check_option("kernel", kernel, KERNELS)
+    check_positive("width", width)
     if seen == 0:
         return np.asarray(sizes == 0, float)
     if kernel == "gaussian":
@@ -56,7 +56,7 @@ class Metric:
         """Return the named metric, by default T for a few sizes and the distance for more."""
         few = seen.evidence == "largest sizes"
         default = "T" if few and len(seen.sizes) <= LEADING else "distance"
-        name = one_of("metric", default if name is None else name, METRICS)
+        name = check_option("metric", default if name is None else name, METRICS)
         if name == "binned" and few:
             raise ValueError(
                 f"the binned error needs all sizes, and these sum to {sum(seen.sizes):,} of "
@@ -68,9 +68,9 @@ class Metric:
             summary = Summary.of(seen)
         else:
             given = len(seen.sizes) if few else min(3, len(seen.sizes))
-            k = given if k is None else whole("k", k, 1, given if few else math.inf)
+            k = given if k is None else check_int("k", k, 1, given if few else math.inf)
             summary = Summary(seen.n, k)
-        kernel, width = one_of("kernel", kernel, KERNELS), positive("width", width)
+        kernel, width = check_option("kernel", kernel, KERNELS), check_positive("width", width)
         return cls(name, summary, summary.row(seen), kernel, width)
 
     @property

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from padic.checks import one_of, whole
+from padic.checks import check_int, check_option
 from padic.engine.census import Counts, Ends, by_degree, census
 from padic.engine.pool import Pool
 
@@ -59,7 +59,7 @@ class Observation:
     _ends: bytes | None = None  # The graph's edges, as pairs of 32-bit numbers.
 
     def __init__(self, n: int, sizes: Iterable[int]) -> None:
-        n, given = whole("n", n, 1), listed(sizes)
+        n, given = check_int("n", n, 1), listed(sizes)
         if sum(given) > n:
             raise ValueError(
                 f"the sizes sum to {sum(given):,}, more than n = {n:,}; n counts every vertex"
@@ -101,7 +101,7 @@ class Observation:
         matrix = csr_array((np.ones(len(columns)), columns, indptr.astype(np.int64)), (n, n))
         self = cls(n, np.bincount(connected_components(matrix, directed=False)[1]).tolist())
         stated = getattr(graph, "graph", {}).get("edge_kind", "contacts")
-        kind = one_of("the graph's edge_kind", stated, ("contacts", *NOTES))
+        kind = check_option("the graph's edge_kind", stated, ("contacts", *NOTES))
         if not (kind != "contacts" if sizes_only is None else sizes_only):
             rows = np.repeat(np.arange(n, dtype=np.int32), np.diff(indptr))
             vars(self).update(_ends=np.column_stack([rows, columns])[rows < columns].tobytes())
@@ -170,7 +170,7 @@ class Observation:
         >>> Observation(9, [4, 3, 2]).largest(2)
         Observation(n=9, sizes=(4, 3))
         """
-        return Observation(self.n, self.sizes[: whole("k", k, 1)])
+        return Observation(self.n, self.sizes[: check_int("k", k, 1)])
 
     def completed(self) -> Observation:
         """Return all sizes, where those that are left out can only be single cases.
@@ -214,7 +214,7 @@ def listed(sizes: Iterable[int]) -> list[int]:
             "need a list with one size for each cluster, such as [44, 2, 2, 1]; "
             f"got {type(sizes).__name__}"
         )
-    return [whole("a size", size) for size in sizes]
+    return [check_int("a size", size) for size in sizes]
 
 
 def _undirected(graph: Any) -> Any:

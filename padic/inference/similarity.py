@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import one_of, whole
+from padic.checks import check_int, check_option
 from padic.inference.metrics import Metric, likeness, mean_and_error
 from padic.inference.monte_carlo import Estimate
 from padic.inference.observation import Observation, observed
@@ -45,7 +45,7 @@ def similarity(
     >>> similarity(padic.ER(136, p=1.41 / 136), seen, "T")
     0.0158102
     """
-    seen, metric = observed(seen), one_of("metric", metric, ("S", "T"))
+    seen, metric = observed(seen), check_option("metric", metric, ("S", "T"))
     if isinstance(samples, Model):
         return _exact(samples, Metric.of(seen, metric, kernel, width))
     rows = _checked(samples, seen.n)
@@ -73,7 +73,7 @@ def size_distribution(
     [0.0, 0.75, 0.25]
     """
     rows = _checked(samples, math.inf if given is None else given.n)
-    sizes = rows[:, whole("rank", rank, 1, rows.shape[1]) - 1]
+    sizes = rows[:, check_int("rank", rank, 1, rows.shape[1]) - 1]
     weights = np.ones(len(rows))
     if given is not None:
         weights = likeness(rows[:, 0], given.sizes[0], kernel, width)

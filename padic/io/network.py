@@ -71,21 +71,21 @@ def read_network(
     Read 'file' (line list). Vertices: 5. Edges: 1.
     """
     if isinstance(nodes, numbers.Number):
-        further: int | dict[str, Any] | None = checks.whole("nodes", nodes, 1, MAX_VERTICES)
+        further: int | dict[str, Any] | None = checks.check_int("nodes", nodes, 1, MAX_VERTICES)
     else:
         further = None if nodes is None else listed(nodes)
     request = Request(
         *(source, target, group, weight),
-        threshold=None if threshold is None else checks.real("threshold", threshold),
+        threshold=None if threshold is None else checks.check_float("threshold", threshold),
         absolute=bool(absolute),
         header=header,
         separator=separator,
-        decimal=decimal and checks.one_of("decimal", decimal, (".", ",")),
+        decimal=decimal and checks.check_option("decimal", decimal, (".", ",")),
         encoding=encoding,
         sheet=None if sheet is None else str(sheet),
         missing=_word_set(missing),
         keep=_word_set(keep),
-        similar=similar and checks.one_of("similar", similar, ("merge", "keep")),
+        similar=similar and checks.check_option("similar", similar, ("merge", "keep")),
     )
     parameters = request.options()
     name, text = unpack(path, request)

@@ -10,11 +10,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import one_of, real, whole
+from padic.checks import check_float, check_int, check_option
 from padic.engine.compiling import kernel, step
 from padic.engine.edge_set import add, allocate, clear, contains, edge_key
 from padic.engine.forest import Forest, begin, due, find, finish, push
-from padic.engine.random import Word, draw, stream, two_of
+from padic.engine.random import Word, distinct_pair, draw, stream
 from padic.hierarchy import MAX_VERTICES
 from padic.models.base import Floats, Model, Stream, stored_edges
 
@@ -39,9 +39,9 @@ class Achlioptas(Model):
     rule: str = "product"
 
     def __post_init__(self) -> None:
-        vars(self).update(n=whole("n", self.n, 1, MAX_VERTICES))
-        one_of("rule", self.rule, RULES)
-        if real("edges", self.edges, 0) % 1:
+        vars(self).update(n=check_int("n", self.n, 1, MAX_VERTICES))
+        check_option("rule", self.rule, RULES)
+        if check_float("edges", self.edges, 0) % 1:
             raise ValueError(f"edges must be a whole number, got {self.edges}")
         vars(self).update(edges=int(self.edges))
         if self.edges > self.max_density:
@@ -85,7 +85,7 @@ def _candidate(
     """The next state, an absent edge that is not `other`, and the sizes at its two ends."""
     while True:
         state, word = draw(state)
-        u, v = two_of(word, np.uint64(len(forest.size)))
+        u, v = distinct_pair(word, np.uint64(len(forest.size)))
         name, a, b = edge_key(u, v), find(forest, u), find(forest, v)
         if name != other and (a != b or not contains(present, name)):
             return state, name, int(forest.size[a]), int(forest.size[b])

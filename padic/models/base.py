@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import whole
+from padic.checks import check_int, check_seed
 from padic.engine.census import Counts, census, column
 from padic.engine.forest import Forest, plant
 from padic.engine.pool import Pool, chunks
-from padic.engine.random import derive, settled
+from padic.engine.random import derive
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -135,7 +135,7 @@ class Model(ABC):
                 f"this graph would have about {size:,.0f} vertices and edges, and the limit is "
                 f"{MAX_GRAPH:,}; largest_components() needs no graph"
             )
-        seed = settled(seed)
+        seed = check_seed(seed)
         pairs = self._pairs(derive(seed), 0)
         vertices = self._vertices()
         ends = map(vertices.__getitem__, pairs.ravel().tolist())
@@ -197,11 +197,11 @@ class Model(ABC):
         >>> padic.ER(5, p=0).sweep([1, 0], 1, k=2, seed=1).tolist()
         [[[5, 0]], [[1, 1]]]
         """
-        pool, key = Pool(workers, executor), derive(settled(seed))
+        pool, key = Pool(workers, executor), derive(check_seed(seed))
         if np.ndim(densities) != 1 or not len(densities):
             raise ValueError(f"densities must list one or more values of {self.DENSITY}")
         values = np.array([self.at(value).density for value in densities], float)
-        shape = len(values), whole("realizations", realizations, 1), whole("k", k, 1)
+        shape = len(values), check_int("realizations", realizations, 1), check_int("k", k, 1)
         if (size := 4 * shape[0] * shape[1] * shape[2]) > MAX_RESULT_BYTES:
             raise ValueError(
                 f"the result would take {size / 2**30:,.1f} GiB, and the limit is "

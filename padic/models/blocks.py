@@ -17,17 +17,17 @@ from numpy.typing import NDArray
 
 from padic.engine.compiling import kernel, step
 from padic.engine.forest import Forest, absorb, begin, due, finish, hungry, push, put
-from padic.engine.instructions import split
+from padic.engine.instructions import mul_wide
 from padic.engine.random import (
     TABLED,
     Word,
+    alias_draw,
     alias_tables,
+    distinct_pair,
     draw,
-    pick,
     poisson,
     poisson_tables,
     stream,
-    two_of,
 )
 from padic.hierarchy import Balls
 from padic.models.base import Floats, Model, Stream
@@ -158,7 +158,7 @@ def _grow(plan: _Plan, forest: Forest, key: Word, first: int, left: NDArray[np.i
         for run in range(len(left)):
             if plan.means[run] <= TABLED:
                 state, word = draw(state)
-                left[run] = pick(word, plan.counts, np.uint64(run))
+                left[run] = alias_draw(word, plan.counts, np.uint64(run))
             else:
                 state, left[run] = poisson(state, plan.means[run])
             total += left[run]
@@ -171,7 +171,7 @@ def _grow(plan: _Plan, forest: Forest, key: Word, first: int, left: NDArray[np.i
                 if mixed:
                     for edge in range(filled, upto):
                         state, word = draw(state)
-                        group = pick(word, plan.shares, current)
+                        group = alias_draw(word, plan.shares, current)
                         place, balls, size = groups[group, 0], groups[group, 1], groups[group, 2]
                         state = _throw(state, plan, place, balls, size, forest, edge)
                 else:
@@ -195,10 +195,10 @@ def _throw(
 ) -> Word:
     """One word picks a ball and two of its vertices, evenly to within 2 x pairs / 2^64."""
     state, word = draw(state)
-    ball, word = split(word, balls)
+    ball, word = mul_wide(word, balls)
     tiled = balls * size == np.uint64(len(forest.size))  # Then no look-up is needed.
     start = ball * size if tiled else np.uint64(plan.starts[place + ball])
-    u, v = two_of(word, size)
+    u, v = distinct_pair(word, size)
     put(forest, edge, start + u, start + v)
     return state
 

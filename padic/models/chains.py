@@ -11,10 +11,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import real, whole
+from padic.checks import check_float, check_int
 from padic.engine.compiling import kernel, step
 from padic.engine.forest import STEP, Forest, begin, finish, hang, snapshot
-from padic.engine.instructions import prefetch, split
+from padic.engine.instructions import mul_wide, prefetch
 from padic.engine.random import Word, draw, peek, stream, urn_draw
 from padic.hierarchy import MAX_VERTICES
 from padic.models.base import Floats, Model, Stream
@@ -52,13 +52,13 @@ class Chains(Model):
     k: float
 
     def __post_init__(self) -> None:
-        if real("R", self.R, 0) > 1:
+        if check_float("R", self.R, 0) > 1:
             raise ValueError(
                 f"R must be at most 1, got {self.R:g}: among chains that have ended, there are "
                 "fewer infections than cases"
             )
-        k = math.inf if self.k == math.inf else real("k", self.k, 1e-6)
-        vars(self).update(n=whole("n", self.n, 1, MAX_VERTICES), R=float(self.R), k=k)
+        k = math.inf if self.k == math.inf else check_float("k", self.k, 1e-6)
+        vars(self).update(n=check_int("n", self.n, 1, MAX_VERTICES), R=float(self.R), k=k)
 
     @property
     def max_density(self) -> float:
@@ -132,7 +132,7 @@ def _grow(
                 above[case] = root
                 state, word = draw(state)
                 last = np.uint64(n - 1 - edge)
-                place = split(word, last)[0]
+                place = mul_wide(word, last)[0]
                 own = roots[place] == root  # The last root then stands in for the case's own.
                 other = roots[last] if own else roots[place]
                 roots[place] = root if own else roots[last]
@@ -149,8 +149,8 @@ def _look_ahead(
     """Prefetch what a far edge will pick, and what a nearer one's picks lead to."""
     last = len(roots) - 1 - edge
     prefetch(forest.parent, infectors[edge + 16])
-    prefetch(roots, split(peek(state, 16), np.uint64(last - 16))[0])
+    prefetch(roots, mul_wide(peek(state, 16), np.uint64(last - 16))[0])
     above = forest.parent[infectors[edge + 8]]
     prefetch(forest.parent, above)
     prefetch(forest.size, above)
-    prefetch(forest.size, roots[split(peek(state, 8), np.uint64(last - 8))[0]])
+    prefetch(forest.size, roots[mul_wide(peek(state, 8), np.uint64(last - 8))[0]])

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from padic.checks import real, whole
+from padic.checks import check_float, check_int
 from padic.engine.compiling import kernel
 from padic.hierarchy import MAX_VERTICES, Balls
 from padic.models.base import Floats
@@ -30,7 +30,9 @@ class ER(BlockModel):
     p: float
 
     def __post_init__(self) -> None:
-        vars(self).update(n=whole("n", self.n, 1, MAX_VERTICES), p=real("p", self.p, 0, 1))
+        vars(self).update(
+            n=check_int("n", self.n, 1, MAX_VERTICES), p=check_float("p", self.p, 0, 1)
+        )
 
     @property
     def max_density(self) -> float:
@@ -56,7 +58,7 @@ class ER(BlockModel):
         >>> f"{ER(136, p=1.379 / 136).probability([44, 17, 11]):.5e}"
         '3.10855e-05'
         """
-        wanted = sorted((whole("a size", size) for size in sizes), reverse=True)
+        wanted = sorted((check_int("a size", size) for size in sizes), reverse=True)
         if not wanted or sum(wanted) > self.n:
             raise ValueError(f"need one or more sizes that sum to at most n = {self.n:,}")
         return self.expectation(np.array(wanted)[:, None] == np.arange(self._exact_n() + 1))

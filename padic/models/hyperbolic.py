@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import positive, real, whole
+from padic.checks import check_float, check_int, check_positive
 from padic.engine.compiling import kernel, routine, step
 from padic.engine.forest import Forest, absorb_all, begin, finish
 from padic.engine.random import Word, stream, uniform
@@ -43,10 +43,10 @@ class Hyperbolic(Model):
 
     def __post_init__(self) -> None:
         vars(self).update(
-            n=whole("n", self.n, 1, MAX_VERTICES // 2),
-            C=real("C", self.C),
-            alpha=positive("alpha", self.alpha, 1e6),
-            D=real("D, a fraction of the radius,", self.D, 0, 1),
+            n=check_int("n", self.n, 1, MAX_VERTICES // 2),
+            C=check_float("C", self.C),
+            alpha=check_positive("alpha", self.alpha, 1e6),
+            D=check_float("D, a fraction of the radius,", self.D, 0, 1),
         )
         if not 0 < self.radius <= MAX_RADIUS:
             raise ValueError(

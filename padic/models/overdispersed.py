@@ -11,7 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import real, whole
+from padic.checks import check_float, check_int
 from padic.engine.compiling import kernel
 from padic.engine.forest import Forest, absorb_all, begin, finish
 from padic.engine.random import Word, gamma, poisson, stream, urn_draw
@@ -40,9 +40,9 @@ class Overdispersed(Model):
 
     def __post_init__(self) -> None:
         vars(self).update(
-            n=whole("n", self.n, 1, MAX_VERTICES),
-            mean_degree=real("mean_degree", self.mean_degree, 0),
-            dispersion=real("dispersion", self.dispersion, 1e-3, 1e12),
+            n=check_int("n", self.n, 1, MAX_VERTICES),
+            mean_degree=check_float("mean_degree", self.mean_degree, 0),
+            dispersion=check_float("dispersion", self.dispersion, 1e-3, 1e12),
         )
         stored_edges(self, self.mean_degree)
 

@@ -12,7 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from padic.arithmetic import prime_from
-from padic.checks import real
+from padic.checks import check_float
 from padic.hierarchy import Balls, Hierarchy
 from padic.models.blocks import BlockModel
 
@@ -55,8 +55,10 @@ class PARG(BlockModel):
         if ratio is None or ratio == hierarchy.prime:
             ratio = hierarchy.prime  # A whole number keeps the powers of a deep hierarchy exact.
         else:
-            ratio = real("ratio", ratio, 1)
-        vars(self).update(hierarchy=hierarchy, p=real("p", p, 0, 1), n=hierarchy.n, ratio=ratio)
+            ratio = check_float("ratio", ratio, 1)
+        vars(self).update(
+            hierarchy=hierarchy, p=check_float("p", p, 0, 1), n=hierarchy.n, ratio=ratio
+        )
         if self.p > self.max_density:
             raise ValueError(
                 f"p = {self.p:g} would join the pairs of level {max(hierarchy.pairs)} of "

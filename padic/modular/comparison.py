@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from padic import checks
-from padic.engine.random import derive, settled
+from padic.checks import check_seed
+from padic.engine.random import derive
 from padic.modular.decomposition import as_tree, decompose
 from padic.modular.model import ModularModel
 from padic.modular.tree import MAX_EDGES, Tree
@@ -39,10 +40,10 @@ def lookalikes(
 
     if not isinstance(model, ModularModel):
         raise TypeError(f"need a ModularModel, such as a fit's .model; got {type(model).__name__}")
-    tree, seed = as_tree(graph), settled(seed)
-    n = checks.whole("the number of vertices", tree.n, 4)
-    m = checks.whole("the number of edges", tree.number_of_edges(), 0, MAX_EDGES)
-    seeds = [derive(seed, i) for i in range(checks.whole("realizations", realizations, 2))]
+    tree, seed = as_tree(graph), check_seed(seed)
+    n = checks.check_int("the number of vertices", tree.n, 4)
+    m = checks.check_int("the number of edges", tree.number_of_edges(), 0, MAX_EDGES)
+    seeds = [derive(seed, i) for i in range(checks.check_int("realizations", realizations, 2))]
     few = max(1, int(n - math.sqrt(max(n * n - 4 * m, 0))) // 2)  # k each makes k(n - k) edges.
     share = min(max(few + 1 - (m - few - 1) / max(n - few - 2, 1), 0), 1)
     return {

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from padic.adjacency import Ints
-from padic.engine.random import derive, settled
+from padic.checks import check_seed
+from padic.engine.random import derive
 from padic.modular import growth
 from padic.modular.arrays import LEAF, PARALLEL, PRIME, SERIES, Counts, Floats, Kinds
 from padic.modular.decomposition import as_tree
@@ -79,7 +80,7 @@ def fit_model(*graphs: Any, seed: int | None = None) -> ModularFit:
     """
     if not graphs:
         raise TypeError("fit_model needs at least one graph or tree")
-    seed = settled(seed)
+    seed = check_seed(seed)
     trees = [as_tree(graph) for graph in graphs]
     kind, above, size, count, logs, links = map(
         np.concatenate, zip(*map(_inner, trees), strict=True)

@@ -16,7 +16,7 @@ MAX_DRAWN = 20_000
 
 def discs(tree: Tree) -> tuple[Points, Floats]:
     """Return the centre and radius of a disc for each node, which holds those of its children."""
-    checks.whole("the number of vertices drawn", tree.n, 1, MAX_DRAWN)
+    checks.check_int("the number of vertices drawn", tree.n, 1, MAX_DRAWN)
     start, total = tree.shape.start, len(tree.shape.kind)
     centre, radius = np.zeros(total, complex), np.ones(total)
     for x in np.flatnonzero(np.diff(start))[::-1]:
@@ -34,7 +34,7 @@ def discs(tree: Tree) -> tuple[Points, Floats]:
 
 def outer_layout(node: Node, radii: Floats | None = None) -> Points:
     """Return places for a node's children, as discs of these radii, with joined ones close."""
-    count = checks.whole("the number of children drawn", len(node.children), 1, MAX_DRAWN)
+    count = checks.check_int("the number of children drawn", len(node.children), 1, MAX_DRAWN)
     radii = np.ones(count) if radii is None else radii
     if node.kind != "prime":
         return _rings(radii)

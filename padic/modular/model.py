@@ -10,7 +10,7 @@ import numpy as np
 
 from padic import checks
 from padic.adjacency import Ints
-from padic.engine.random import settled
+from padic.checks import check_seed
 from padic.modular import growth
 from padic.modular.arrays import KINDS, LEAF, Floats, Shape
 from padic.modular.tree import Tree
@@ -99,19 +99,19 @@ class ModularModel:
                     f"the transition from {kind} to {kind} is forbidden, as the two nodes would "
                     "be one; give it the chance 0"
                 )
-            powers[kind] = checks.real(
+            powers[kind] = checks.check_float(
                 f"exponents[{kind!r}]", powers[kind], -MAX_EXPONENT, MAX_EXPONENT
             )
             if caps[kind] is not None:
-                caps[kind] = checks.whole(f"max_children[{kind!r}]", caps[kind], fewest)
+                caps[kind] = checks.check_int(f"max_children[{kind!r}]", caps[kind], fewest)
         vars(self).update(
-            n=checks.whole("n", n, 1, MAX_VERTICES),
+            n=checks.check_int("n", n, 1, MAX_VERTICES),
             root=_chances("root", root),
             transitions=ByKind(**rows),
             exponents=ByKind(**powers),
             max_children=ByKind(**caps),
-            gamma=checks.real("gamma", gamma, 0),
-            prime_degree=checks.real("prime_degree", prime_degree, 0),
+            gamma=checks.check_float("gamma", gamma, 0),
+            prime_degree=checks.check_float("prime_degree", prime_degree, 0),
         )
         if self.n < 4 and self.root.series == self.root.parallel == 0:
             raise ValueError(f"a prime root needs four vertices, got n={n}; allow another kind")
@@ -138,7 +138,7 @@ class ModularModel:
         >>> tree.number_of_edges() > 10**9, tree.diameter()
         (True, 2)
         """
-        seed = settled(seed)
+        seed = check_seed(seed)
         rng, weights = np.random.default_rng(seed), growth.urn_weights(self.n, self.gamma)
         nodes = growth.nodes(rng, self._kind_table(), self._children_table(), weights)
         edges = growth.primes(rng, *nodes, self.n, self.prime_degree)
@@ -177,10 +177,13 @@ def urn(n: int, k: int, gamma: float, realizations: int, seed: int | None = None
     >>> sizes.shape, sizes.sum(axis=1).tolist(), bool(sizes.min() >= 1)
     ((5, 3), [10, 10, 10, 10, 10], True)
     """
-    n = checks.whole("n", n, 2, MAX_VERTICES)
-    k, weights = checks.whole("k", k, 2, n), growth.urn_weights(n, checks.real("gamma", gamma, 0))
-    each = np.ones(checks.whole("realizations", realizations, 1, 10**8 // k), np.int32)
-    rng = np.random.default_rng(settled(seed))
+    n = checks.check_int("n", n, 2, MAX_VERTICES)
+    k, weights = (
+        checks.check_int("k", k, 2, n),
+        growth.urn_weights(n, checks.check_float("gamma", gamma, 0)),
+    )
+    each = np.ones(checks.check_int("realizations", realizations, 1, 10**8 // k), np.int32)
+    rng = np.random.default_rng(check_seed(seed))
     return growth.urns(rng, n * each, k * each, weights).reshape(-1, k)
 
 
@@ -193,13 +196,13 @@ def _by_kind(name: str, given: Any, default: ByKind[Any]) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         raise TypeError(f"{name} must be a dict with keys among {INNER}, got {given!r}")
     for kind in given:
-        checks.one_of(f"a kind in {name}", kind, INNER)
+        checks.check_option(f"a kind in {name}", kind, INNER)
     return default._asdict() | dict(given)
 
 
 def _chances(name: str, given: Chances) -> ByKind[float]:
     chances = _by_kind(name, {given: 1} if isinstance(given, str) else given, ByKind(0, 0, 0))
-    row = ByKind(*(checks.real(f"{name}[{kind!r}]", p, 0, 1) for kind, p in chances.items()))
+    row = ByKind(*(checks.check_float(f"{name}[{kind!r}]", p, 0, 1) for kind, p in chances.items()))
     if not math.isclose(sum(row), 1):
         raise ValueError(f"the probabilities in {name} must sum to 1, got {sum(row):.10g}")
     return row

@@ -76,7 +76,7 @@ class Tree:
         """
         numbers: Sequence[int] = range(len(self.shape.kind))
         if kind is not None:
-            code = KINDS.index(checks.one_of("kind", kind, KINDS))
+            code = KINDS.index(checks.check_option("kind", kind, KINDS))
             numbers = np.flatnonzero(self.shape.kind == code).tolist()
         return (Node(self, x) for x in numbers)
 

@@ -37,7 +37,7 @@ def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
     >>> club = padic.decompose(nx.karate_club_graph())
     >>> tree(figure()[1], club, tips=10)
     """
-    tips = checks.whole("tips", tips, 4)
+    tips = checks.check_int("tips", tips, 4)
     kind, (parent, depth, size, first, _) = tree.shape.kind, tree.places
 
     def fold(most: int) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
@@ -209,7 +209,7 @@ def degrees(ax: Axes, trees: Iterable[Tree], label: str) -> None:
         [d for one in trees for d in one.degrees().values()], return_counts=True
     )
     share = counts[::-1].cumsum()[::-1] / counts.sum()
-    color = COLORS[checks.one_of("label", label, tuple(COLORS))]
+    color = COLORS[checks.check_option("label", label, tuple(COLORS))]
     ax.step(np.r_[0, values], np.r_[1, share], color=color, label=label)
     ax.set(xlabel="degree", ylabel="share with at least this degree", yscale="log")
     ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))

@@ -16,7 +16,7 @@ def variates(kind, parameter, tables, count):
         elif kind == 1:
             out[index] = random.gamma(state, parameter)[1]
         else:
-            out[index] = random.pick(random.draw(state)[1], tables, np.uint64(0))
+            out[index] = random.alias_draw(random.draw(state)[1], tables, np.uint64(0))
     return out
 
 
