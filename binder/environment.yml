@@ -6,8 +6,10 @@ dependencies:
   - python=3.11
   - charset-normalizer>=3.4
   - ipywidgets>=8.1
+  - joblib>=1.4
   - jupyterlab>=4.2
   - jupytext>=1.16
+  - lazy-loader>=0.4
   - matplotlib-base>=3.10
   - networkx>=3.4
   - numba>=0.61

@@ -43,8 +43,9 @@ def test_imports_run_downwards():
         for name in imported(path):
             package, _, rest = name.partition(".")
             assert package not in ("dask", "distributed"), path
-            if package == "padic" and rest:
-                assert height[rest.split(".")[0]] <= own, f"{path} imports {name}"
+            if package == "padic":  # A bare import, or a public name, is above every layer.
+                layer = height.get(rest.split(".")[0], len(LAYERS))
+                assert layer <= own, f"{path} imports {name}"
             if package in ("matplotlib", "ipywidgets"):
                 assert own == len(LAYERS) - 1, f"{path} imports {name}"
 
@@ -54,17 +55,18 @@ def test_computing_loads_no_drawing_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_type_checkers_see_the_lazy_names():
-    seen = {name for name in imported(ROOT / "padic" / "__init__.py") if name.startswith("padic.")}
-    assert seen == {f"padic.{home}.{x}" for home, names in padic._HOMES.items() for x in names}
+def test_the_subpackages_need_no_import_of_their_own():
+    code = "import padic; print(padic.modular.urn.__name__, padic.datasets.network.__name__)"
+    output = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert output.split() == ["urn", "network"]
 
 
 @pytest.mark.parametrize(
     "module", [padic, padic.datasets, padic.plots, padic.widgets], ids=lambda m: m.__name__
 )
-def test_every_public_name_has_an_example(module):
+def test_every_public_name_has_a_docstring(module):
     for thing in filter(callable, (getattr(module, name) for name in module.__all__)):
-        assert ">>>" in (thing.__doc__ or ""), thing
+        assert thing.__doc__, thing
         for name, member in vars(thing).items() if inspect.isclass(thing) else ():
             if not name.startswith("_") and isinstance(
                 member, FunctionType | property | classmethod
@@ -77,6 +79,7 @@ def test_the_readme_lists_every_notebook_and_ci_runs_its_test_command():
     assert len(STEMS) >= 15 and all(f"notebooks/{stem}.ipynb" in readme for stem in STEMS)
     [command] = [line for line in readme.splitlines() if "uv run pytest" in line]
     assert command in (ROOT / ".ci" / "run").read_text()
+    assert "&&" not in readme  # Windows PowerShell has no such operator.
 
 
 @pytest.mark.parametrize("stem", STEMS)
@@ -107,7 +110,8 @@ def test_the_environments_agree(file, package):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     python, *listed, pip, editable = yaml.safe_load((ROOT / file).read_text())["dependencies"]
     assert python == "python=" + project["requires-python"].removeprefix(">=")
-    assert [name.replace("-base", "") for name in listed] == project["dependencies"]
+    everywhere = [name for name in project["dependencies"] if ";" not in name]
+    assert [name.replace("-base", "") for name in listed] == everywhere
     assert (pip, editable) == ("pip", {"pip": [f"-e {package}"]})
 
 

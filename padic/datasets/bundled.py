@@ -6,13 +6,13 @@ import csv
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import padic
 from padic.checks import check_option
+from padic.inference.observation import Observation
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_PACKAGE = Path(padic.__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # A wheel carries the folder inside the package; a checkout keeps it beside it.
 FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 
@@ -36,7 +36,7 @@ def table(name: str) -> pd.DataFrame:
     return pd.read_csv(FOLDER / f"{check_option('name', name, names)}.csv")
 
 
-def observation(name: str) -> padic.Observation:
+def observation(name: str) -> Observation:
     """Return the component sizes of a bundled case; `table("observations")` has their sources.
 
     >>> seen = observation("tianjin")
@@ -48,4 +48,4 @@ def observation(name: str) -> padic.Observation:
     for item in row["sizes"].split():
         size, _, times = item.partition("x")  # "2x170" is 170 components of two vertices.
         sizes += [int(size)] * int(times or 1)
-    return padic.Observation(int(row["n"]), sizes)
+    return Observation(int(row["n"]), sizes)

@@ -1,0 +1,45 @@
+# The public names. lazy-loader reads this file at run time, and needs relative imports.
+from . import datasets as datasets
+from . import modular as modular
+from . import plots as plots
+from . import widgets as widgets
+from .arithmetic import digits as digits
+from .arithmetic import distance as distance
+from .arithmetic import norm as norm
+from .arithmetic import valuation as valuation
+from .groups.found import Groups as Groups
+from .groups.found import find_groups as find_groups
+from .groups.given import GroupFit as GroupFit
+from .groups.given import Level as Level
+from .groups.given import fit_groups as fit_groups
+from .groups.ratio import Ratio as Ratio
+from .hierarchy import Hierarchy as Hierarchy
+from .inference.assess import Assessment as Assessment
+from .inference.assess import assess as assess
+from .inference.chains import ChainFit as ChainFit
+from .inference.chains import fit_chains as fit_chains
+from .inference.comparison import Comparison as Comparison
+from .inference.fit import Fit as Fit
+from .inference.fit import fit as fit
+from .inference.hierarchy_test import ChanceTest as ChanceTest
+from .inference.hierarchy_test import HierarchyTest as HierarchyTest
+from .inference.monte_carlo import Estimate as Estimate
+from .inference.observation import Observation as Observation
+from .inference.similarity import Distribution as Distribution
+from .inference.similarity import similarity as similarity
+from .inference.similarity import size_distribution as size_distribution
+from .interval import Interval as Interval
+from .io import export as export
+from .io import read_network as read_network
+from .models.achlioptas import Achlioptas as Achlioptas
+from .models.base import Model as Model
+from .models.chains import Chains as Chains
+from .models.er import ER as ER
+from .models.hyperbolic import Hyperbolic as Hyperbolic
+from .models.overdispersed import Overdispersed as Overdispersed
+from .models.parg import PARG as PARG
+from .modular import ModularModel as ModularModel
+from .modular import Tree as Tree
+from .modular import decompose as decompose
+
+__version__: str
