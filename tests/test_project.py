@@ -20,9 +20,9 @@ LAYERS = [
     {"checks", "progress", "adjacency", "interval"},
     {"arithmetic", "hierarchy"},
     {"engine"},
-    {"models", "modular"},
+    {"models"},
     {"groups"},
-    {"inference"},
+    {"inference", "modular"},
     {"io", "datasets"},
     {"plots", "widgets"},
 ]

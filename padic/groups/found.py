@@ -22,10 +22,10 @@ from padic.groups.levels import Array
 from padic.groups.lookalike import rewired
 from padic.groups.moves import confidence
 from padic.groups.network import Network
+from padic.groups.newick import newick_label
 from padic.groups.ratio import Ratio, fit_ratio
 from padic.groups.score import edge_score
 from padic.groups.search import compile_kernels, search
-from padic.modular.tree import newick_label
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -17,8 +17,8 @@ from padic.groups.levels import Array
 SWEEPS = 20
 
 
-def rewired(tree: Nesting, ends: Array, key: int) -> Array:
-    """Swap ends between edges that have the same lowest common node; each end has a row."""
+def lowest_common_nodes(tree: Nesting, ends: Array) -> tuple[Array, Array]:
+    """Return each edge's lowest common node, and the branch of it that holds each of its ends."""
     nodes, branches = tree.leaves[ends], -1 - ends  # Within a lowest group, a vertex is a branch.
     while (apart := nodes[0] != nodes[1]).any():  # A later node is never an ancestor.
         climbs = apart & (nodes > nodes[::-1])
@@ -26,8 +26,14 @@ def rewired(tree: Nesting, ends: Array, key: int) -> Array:
             np.where(climbs, nodes, branches),
             np.where(climbs, tree.parents[nodes], nodes),
         )
-    order = np.argsort(nodes[0], kind="stable")
-    spans = [2 * nodes[0, order].searchsorted(nodes[0, order], side) for side in ("left", "right")]
+    return nodes[0], branches
+
+
+def rewired(tree: Nesting, ends: Array, key: int) -> Array:
+    """Swap ends between edges that have the same lowest common node; each end has a row."""
+    nodes, branches = lowest_common_nodes(tree, ends)
+    order = np.argsort(nodes, kind="stable")
+    spans = [2 * nodes[order].searchsorted(nodes[order], side) for side in ("left", "right")]
     cells = ends[:, order].T.astype(np.uint32).ravel()
     sides = branches[:, order].T.astype(np.int64).ravel()
     starts, stops = np.array(spans, np.uint64)

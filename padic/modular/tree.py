@@ -1,6 +1,5 @@
 """The modular decomposition tree, whether found in a graph or grown at random."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic import checks
+from padic.groups.newick import newick_label
 from padic.modular import measures
 from padic.modular.arrays import KINDS, LEAF, PRIME, Counts, Outer, Places, Shape, link, locate
 from padic.modular.diameter import diameter
@@ -411,9 +411,3 @@ def _empty_graph(labels: Sequence[Any], edges: int) -> Any:
     graph = nx.Graph()
     graph.add_nodes_from(labels)
     return graph
-
-
-def newick_label(label: Any) -> str:
-    """Quote all but the plainest text: bare underscores, for one, are read as blanks."""
-    text = str(label)
-    return text if re.fullmatch(r"[A-Za-z0-9.-]+", text) else "'" + text.replace("'", "''") + "'"
