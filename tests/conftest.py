@@ -30,3 +30,12 @@ def sources():
     """Skip unless the source networks are at hand: no test downloads them."""
     if not Path(os.environ.get("PADIC_DATA") or "/nowhere").is_dir():
         pytest.skip("PADIC_DATA names no folder with the source networks")
+
+
+@pytest.fixture(scope="module")  # Playwright's event loop must not outlive its own tests.
+def lab(tmp_path_factory):
+    """JupyterLab and a browser: see `tests/browser.py`."""
+    from tests.browser import serve
+
+    with serve(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab

@@ -1,88 +1,70 @@
 """Each notebook's controls, in JupyterLab in headless Chromium."""
 
-import os
-import secrets
-import shutil
-import socket
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import nbformat
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+
+from tests.browser import MINUTES, run_all, save_and_reload
 
 NOTEBOOKS = sorted((Path(__file__).resolve().parents[1] / "notebooks").glob("*.ipynb"))
-MINUTES = 180_000
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SMALL = """
+from padic import plots
+from padic.widgets import Explorer, slider
 
+def draw(height):
+    fig, ax = plots.figure()
+    ax.bar(0, 1 / height)
+    return fig
 
-@pytest.fixture(scope="module")
-def lab(tmp_path_factory):
-    """A browser, the server's address and token, and the folder that it serves."""
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if not chromium:
-        pytest.skip("chromium is not on the PATH")
-    folder, token = tmp_path_factory.mktemp("lab"), secrets.token_hex(16)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    settings = folder / "settings" / "@jupyterlab" / "notebook-extension"
-    settings.mkdir(parents=True)
-    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
-    options = {
-        "ServerApp.ip": "127.0.0.1",
-        "ServerApp.port": port,
-        "ServerApp.port_retries": 0,
-        "ServerApp.allow_root": hasattr(os, "geteuid") and os.geteuid() == 0,
-        "IdentityProvider.token": token,
-        "LabApp.news_url": None,
-        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-        "LabApp.extension_manager": "readonly",
-        "LabApp.expose_app_in_browser": True,
-        "LabApp.workspaces_dir": folder / "workspaces",
-        "LabApp.user_settings_dir": folder / "settings",
-    }
-    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--log-level=ERROR"]
-    with subprocess.Popen(
-        command + [f"--{k}={v}" for k, v in options.items()], cwd=folder
-    ) as server:
-        try:
-            for _ in range(600):
-                with socket.socket() as probe:
-                    if probe.connect_ex(("127.0.0.1", port)) == 0:
-                        break
-                time.sleep(0.1)
-            with sync_playwright() as playwright:
-                browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-                yield browser, f"http://127.0.0.1:{port}", token, folder
-        finally:
-            server.terminate()
+Explorer(draw, height=slider("Height <i>", 5, 0, 10))
+"""
+WAITING = """
+import os, time
+from padic import progress
+
+os.environ.pop("TQDM_DISABLE", None)
+print("before")
+with progress.bar("Waiting", 2) as advance:
+    while not os.path.exists("go"):
+        advance(1)
+        time.sleep(0.05)
+print("after")
+"""
 
 
 @pytest.fixture
 def page(lab, path):
-    """The notebook, run as far as its last control."""
-    browser, address, token, folder = lab
-    notebook = nbformat.read(path, 4)
-    live = [
-        i for i, c in enumerate(notebook.cells) if "With a running kernel" in str(c.get("outputs"))
-    ]
-    del notebook.cells[live[-1] + 1 :]
-    notebook.cells.append(nbformat.v4.new_code_cell('print("all", "ran")'))
-    nbformat.write(notebook, folder / path.name)
-    page = browser.new_page(viewport={"width": 1300, "height": 1200})
-    page.set_default_timeout(MINUTES)
-    page.goto(f"{address}/lab/workspaces/{path.stem}/tree/{path.name}?token={token}")
-    context = "window.jupyterapp?.shell.currentWidget?.sessionContext"
-    page.wait_for_function(f"{context}?.session?.kernel?.status === 'idle'")
-    page.evaluate("void window.jupyterapp.commands.execute('notebook:run-all-cells')")
-    failed = page.locator('[data-mime-type="application/vnd.jupyter.stderr"]', has_text="Traceback")
-    page.get_by_text("all ran").or_(failed).first.wait_for()
-    assert failed.count() == 0
-    yield page
-    page.evaluate(f"{context}.shutdown()")
-    page.close()
+    with lab.open(nbformat.read(path, 4)) as page:
+        run_all(page)
+        yield page
+
+
+def test_a_saved_notebook_holds_stills_and_no_bars(lab):
+    with lab.open([SMALL, WAITING]) as page:
+        page.evaluate("void window.jupyterapp.commands.execute('notebook:run-all-cells')")
+        page.get_by_text("Waiting:  50%").wait_for()
+        (lab.folder / "go").touch()
+        page.locator(".jp-OutputArea").get_by_text("after").wait_for()
+        note, still = page.locator(".padic-note"), page.locator(".jp-RenderedImage img")
+        expect(page.locator("img.widget-image")).to_be_visible()
+        expect(note).to_be_hidden()
+        expect(still).to_be_hidden()
+
+        saved = save_and_reload(page)
+        assert [o.get("text") or o.data for o in saved.cells[1].outputs] == [
+            "before\n",
+            {},
+            "after\n",
+        ]
+        expect(still).to_be_visible()
+        assert "Run All Cells to get this picture's controls: Height <i>" in note.inner_text()
+        assert "Error displaying widget" not in page.locator(".jp-Notebook").inner_text()
+
+        run_all(page)
+        expect(page.locator("img.widget-image")).to_be_visible()
+        expect(still).to_be_hidden()
 
 
 @pytest.mark.parametrize("path", [p for p in NOTEBOOKS if p.stem[:2] != "11"], ids=lambda p: p.stem)

@@ -2,12 +2,11 @@
 
 import os
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +17,6 @@ from padic.checks import check_int
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-PATIENCE = 1.0  # Seconds of work before a progress bar appears.
 _thread = threading.local()
 
 
@@ -78,26 +76,18 @@ class Pool:
         )
         ahead = max(256, workers) if self.executor else 3 * workers
         running: deque[Future[Result]] = deque()
-        started = time.monotonic()
-        bar: Any = None
         try:
-            for done in range(len(items)):
-                for item in items[done + len(running) : done + ahead]:
-                    running.append(executor.submit(task, item))
-                while True:
-                    ready = wait([running[0]], timeout=0.1).done
-                    if bar is None and time.monotonic() - started > PATIENCE:
-                        bar = progress.bar(label, total=len(items), initial=done)
-                    if bar is not None:
-                        bar.update(len(ready))
-                    if ready:
-                        break
-                yield running.popleft().result()
+            with progress.bar(label, len(items)) as advance:
+                for done in range(len(items)):
+                    for item in items[done + len(running) : done + ahead]:
+                        running.append(executor.submit(task, item))
+                    while not wait([running[0]], timeout=0.1).done:
+                        advance(done)
+                    advance(done + 1)
+                    yield running.popleft().result()
         finally:
             stop[0] = 1
             for future in running:
                 future.cancel()
             if executor is not self.executor:
                 executor.shutdown()
-            if bar is not None:
-                bar.close()

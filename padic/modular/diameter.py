@@ -41,9 +41,9 @@ def diameter(shape: Shape, outer: Outer, places: Places) -> int:
 
 def _shown(search: Steps, children: int) -> Steps:
     """Pass on the steps of a search, with a bar of the children that it has ruled out."""
-    with progress.bar("Diameter", total=children, delay=1) as bar:
+    with progress.bar("Diameter", children) as advance:
         for longest, left in search:
-            bar.update(children - left - bar.n)
+            advance(children - left)
             yield longest, left
 
 

@@ -8,7 +8,21 @@ from typing import Any
 
 import ipywidgets
 import matplotlib.pyplot as plt
+from IPython.display import display
 from matplotlib.figure import Figure
+
+# The theme's own text colour can be read in either theme; the stripe marks the error.
+_ALERT = "white-space:pre-wrap;line-height:1.4;padding-left:.6em;border-left:4px solid #D55E00"
+
+# Three outputs follow each other: a note, a still, and the widget. JupyterLab saves the widget's
+# place but not its state, so these rules show either the first two or the third.
+_NOTE = ".jp-OutputArea-child:has(.padic-note)"
+_LIVE = ".padic-live:not(.jupyter-widgets-disconnected)"
+_EITHER = f"""<style>
+{_NOTE} + * + :not(:has({_LIVE})),
+{_NOTE}:has(+ * + * {_LIVE}),
+{_NOTE} + :has(+ * {_LIVE}) {{ display: none }}
+</style>"""
 
 
 def png(fig: Figure) -> bytes:
@@ -27,10 +41,30 @@ def in_place(message: ipywidgets.HTML) -> Iterator[None]:
         yield
     except Exception as error:  # A callback has no cell that could show it.
         text = html.escape(str(error) or type(error).__name__)
-        message.value = f'<pre role="alert" style="color:#b00020;white-space:pre-wrap">{text}</pre>'
+        message.value = f'<pre role="alert" style="{_ALERT}">{text}</pre>'
     finally:
         for number in set(plt.get_fignums()) - before:
             plt.close(number)
+
+
+def show_with_still(widget: ipywidgets.Widget, still: dict[str, Any], missing: str) -> None:
+    """Display a widget, and a still that takes its place wherever no kernel runs it.
+
+    Call it from the widget's `_ipython_display_`.
+
+    Parameters
+    ----------
+    widget : ipywidgets.Widget
+        What a running notebook shows.
+    still : dict
+        What a saved one shows, by MIME type, such as ``{"image/png": content}``.
+    missing : str
+        Ends the sentence "Choose Run All Cells to get ...".
+    """
+    note = f"Choose <b>Run ▸ Run All Cells</b> to get {html.escape(missing)}."
+    display({"text/html": f'{_EITHER}<p class="padic-note">{note}</p>'}, raw=True)
+    display(still, raw=True)
+    display(widget.add_class("padic-live")._repr_mimebundle_() | {"text/plain": ""}, raw=True)
 
 
 class Explorer(ipywidgets.VBox):  # type: ignore[misc]
@@ -68,9 +102,10 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         with in_place(self.message):
             self._show()
 
-    def __repr__(self) -> str:
+    def _ipython_display_(self) -> None:
         labels = "; ".join(control.description for control in self.controls.values())
-        return f"[With a running kernel, this is a live picture. Controls: {labels}]"
+        still = {"image/png": bytes(self.picture.value)}
+        show_with_still(self, still, f"this picture's controls: {labels}")
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> ipywidgets.Widget:

@@ -1,13 +1,11 @@
 import _thread
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 import padic
-from padic import progress
 from padic.engine import pool
 
 MODELS = [
@@ -47,18 +45,6 @@ def test_an_interrupt_ends_the_work_and_its_threads(endless):
     timer.join()
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("padic")]
     assert padic.ER(5, 1).largest_components(1).tolist() == [[5, 0, 0]]
-
-
-def test_only_long_work_shows_a_bar(monkeypatch, capsys):
-    from tqdm import tqdm
-
-    monkeypatch.setattr(progress, "bar", lambda text, **o: tqdm(desc=text, disable=False, **o))
-    monkeypatch.setattr(pool, "PATIENCE", 60)
-    assert list(pool.Pool(1).map(abs, [-1, -2], "Counting")) == [1, 2]
-    assert capsys.readouterr().err == ""
-    monkeypatch.setattr(pool, "PATIENCE", 0)
-    list(pool.Pool(1).map(time.sleep, [0.01] * 3, "Counting"))
-    assert "3/3" in capsys.readouterr().err
 
 
 def test_a_failing_task_raises_in_the_caller():
