@@ -6,6 +6,8 @@ from pathlib import Path
 import matplotlib
 import pytest
 
+pytest_plugins = ["tests.notebook_checks"]
+
 os.environ["TQDM_DISABLE"] = "1"  # A bar comes and goes with the clock, which nbval would notice.
 matplotlib.use("agg")
 

@@ -67,21 +67,6 @@ def test_a_saved_notebook_holds_stills_and_no_bars(lab):
         expect(still).to_be_hidden()
 
 
-@pytest.mark.parametrize("path", [p for p in NOTEBOOKS if p.stem[:2] != "11"], ids=lambda p: p.stem)
-def test_a_control_changes_the_picture(page):
-    boxes = page.locator(".jp-OutputArea-output:has(img.widget-image)")
-    boxes.first.wait_for()
-    for box in boxes.all():
-        picture, handle = box.locator("img.widget-image"), box.locator(".noUi-handle").first
-        before = picture.get_attribute("src")
-        handle.scroll_into_view_if_needed()
-        handle.press("ArrowLeft")
-        if handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemin"):
-            handle.press("End")
-        expect(picture).not_to_have_attribute("src", before, timeout=MINUTES)
-        assert box.get_by_role("alert").count() == 0
-
-
 @pytest.mark.parametrize("path", NOTEBOOKS[:1], ids=lambda p: p.stem)
 def test_a_drag_asks_for_one_redraw(page):
     picture, handle = page.locator("img.widget-image"), page.locator(".noUi-handle").first

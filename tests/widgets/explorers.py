@@ -1,7 +1,9 @@
 """The live pictures of each notebook, for the tests and the benchmarks."""
 
 import contextlib
+import gc
 import io
+import itertools
 import warnings
 from pathlib import Path
 
@@ -37,3 +39,23 @@ def positions(control):
     if hasattr(control, "options"):
         return [option[1] if isinstance(option, tuple) else option for option in control.options]
     return [control.min, control.max] if hasattr(control, "min") else [control.value]
+
+
+def check_every_explorer():
+    """Try the explorers of this process at every corner, and with each option of each menu."""
+    boxes = [thing for thing in gc.get_objects() if type(thing) is Explorer]
+    assert boxes
+    for box in boxes:
+        options = {name: positions(control) for name, control in box.controls.items()}
+        ends = [dict.fromkeys([values[0], values[-1]]) for values in options.values()]
+        for corner in itertools.product(*ends):
+            with warnings.catch_warnings(action="error"):
+                plt.close(box.draw(**dict(zip(options, corner, strict=True))))
+        for name, control in box.controls.items():
+            start, pictures = control.value, set()
+            for value in options[name]:
+                control.value = value
+                assert box.message.value == "", (name, value, box.message.value)
+                pictures.add(bytes(box.picture.value))
+            assert len(pictures) == len(options[name]), f"{name} does not change the picture"
+            control.value = start

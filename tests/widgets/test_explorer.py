@@ -1,13 +1,9 @@
-import itertools
-import warnings
-
 import ipywidgets
 import matplotlib.pyplot as plt
 import pytest
 
 from padic import Hierarchy, plots
 from padic.widgets import Explorer, text
-from tests.widgets.explorers import SCRIPTS, explorers, positions
 
 
 def draw(notation):
@@ -30,14 +26,3 @@ def test_an_error_shows_in_place_as_text_and_the_widget_goes_on():
 def test_a_control_needs_a_label():
     with pytest.raises(ValueError, match="description"):
         Explorer(draw, notation=ipywidgets.Text("2_2"))
-
-
-@pytest.mark.parametrize("path", SCRIPTS, ids=lambda path: path.stem)
-def test_no_corner_of_a_notebooks_controls_raises(path):
-    tried = 0
-    for box in explorers(path):
-        for values in itertools.product(*map(positions, box.controls.values())):
-            with warnings.catch_warnings(action="error"):
-                plt.close(box.draw(**dict(zip(box.controls, values, strict=True))))
-            tried += 1
-    assert tried >= 2
