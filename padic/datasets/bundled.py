@@ -27,6 +27,18 @@ def record(table: str, name: str) -> dict[str, str]:
 def table(name: str) -> pd.DataFrame:
     """Return a bundled table; `data/README.md` describes each.
 
+    Parameters
+    ----------
+    name : {"networks", "observations", "power", "published", "tianjin", "verdicts"}
+        Which table.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A fresh copy of it.
+
+    Examples
+    --------
     >>> table("observations").set_index("name").loc["youth", "sizes"]
     '30 13'
     """
@@ -37,8 +49,20 @@ def table(name: str) -> pd.DataFrame:
 
 
 def observation(name: str) -> Observation:
-    """Return the component sizes of a bundled case; `table("observations")` has their sources.
+    """Return the component sizes of a bundled case.
 
+    Parameters
+    ----------
+    name : str
+        One of ``table("observations")["name"]``. That table also has each case's source.
+
+    Returns
+    -------
+    Observation
+        The number of vertices, and the sizes as far as they are known.
+
+    Examples
+    --------
     >>> seen = observation("tianjin")
     >>> seen.n, seen.sizes
     (136, (44, 17, 11))

@@ -20,11 +20,7 @@ TIANJIN_CASES = 135
 
 
 class Unavailable(OSError):
-    """A source file is not on this machine, and could not be downloaded.
-
-    >>> issubclass(Unavailable, OSError)
-    True
-    """
+    """A source file is not on this machine, and could not be downloaded."""
 
 
 def fetch(name: str) -> Path:
@@ -48,10 +44,17 @@ def fetch(name: str) -> Path:
 
 
 def available(*names: str) -> bool:
-    """Fetch these networks and return True, or print what is missing and return False.
+    """Fetch networks, and print what is missing in place of raising.
 
-    >>> available("karate")
-    True
+    Parameters
+    ----------
+    *names : str
+        Names that `network` takes.
+
+    Returns
+    -------
+    bool
+        Whether all are now on this machine.
     """
     found = True
     for name in names:
@@ -65,16 +68,33 @@ def available(*names: str) -> bool:
 
 
 def network(name: str) -> nx.Graph:
-    """Return a real network as a simple undirected graph; `table("networks")` has the credits.
+    """Return a real network; ``table("networks")`` has the credits.
 
-    - "karate" (Zachary 1977, counted from 1 as there) needs no download.
-    - Nor does "tianjin" (Tindale et al. 2020). Cases are joined if they share a "venue", or by an
-      edge that is "traced" from one to the other.
-    - "mouse-1", "mouse-2", "macaque", "cat" and "ecoli" are brains and gene regulation.
-    - "proteins" are joined if they share a complex, and "genes" have a "correlation" on each edge.
-    - "collins" has yeast proteins that bind each other; `complexes` gives their known groups.
-    - "school", "football" and "email" have each vertex's class, conference or department as "gt".
+    Parameters
+    ----------
+    name : str
+        The first two need no download.
 
+        - "karate" (Zachary 1977) is counted from 1, as there.
+        - "tianjin" (Tindale et al. 2020) joins cases that share a "venue", or by an edge that is
+          "traced" from one to the other.
+        - "mouse-1", "mouse-2", "macaque", "cat" and "ecoli" are brains and gene regulation.
+        - "proteins" are joined if they share a complex, and "genes" by edges with a "correlation".
+        - "collins" has yeast proteins that bind each other; `complexes` gives their known groups.
+        - "school", "football" and "email" have each vertex's known group as "gt".
+
+    Returns
+    -------
+    networkx.Graph
+        Simple and undirected.
+
+    Raises
+    ------
+    Unavailable
+        If the download fails. The message says how to get the file by hand.
+
+    Examples
+    --------
     >>> network("karate").number_of_edges()
     78
     """
@@ -94,11 +114,17 @@ def network(name: str) -> nx.Graph:
 
 
 def gene_network(threshold: float) -> nx.Graph:
-    """Return the yeast strains, joined where their correlation is strictly above `threshold`.
+    """Return the yeast strains of Costanzo et al. (2016), which need a download.
 
-    >>> gene_network(2)
-    Traceback (most recent call last):
-    ValueError: threshold must be at least 0.2 and at most 1, got 2.0
+    Parameters
+    ----------
+    threshold : float
+        From 0.2 to 1. Two strains are joined if their correlation is strictly above it.
+
+    Returns
+    -------
+    networkx.Graph
+        All 1,045 strains, isolated ones included.
     """
     check_float("threshold", threshold, 0.2, 1)  # The source keeps no weaker correlation.
     graph = network("genes")
@@ -121,11 +147,12 @@ def _tianjin() -> nx.Graph:
 
 
 def complexes() -> dict[str, list[str]]:
-    """Return the members of each yeast protein complex in CYC2008, which needs a download.
+    """Return the yeast protein complexes of CYC2008 (Pu et al. 2009), which need a download.
 
-    >>> from padic import datasets
-    >>> len(datasets.complexes())  # doctest: +SKIP
-    408
+    Returns
+    -------
+    dict of str to list of str
+        The members of each of the 408 complexes.
     """
     found: dict[str, dict[str, None]] = {}
     with fetch("proteins").open(encoding="latin-1", newline="") as file:

@@ -108,3 +108,26 @@ def test_a_bad_download_says_what_to_do_and_leaves_nothing(served, tmp_path, cap
     message = capsys.readouterr().out
     assert f"{networks.HOST}/networkgeometry" in message and str(tmp_path) in message
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("case", ["proteins", "youth", "tianjin", "tianjin-merged"])
+def test_a_published_model_has_the_settings_that_its_claim_names(case):
+    claims = datasets.table("published").set_index("key")["claim"]
+    for key, model in datasets.published_models(case).items():
+        density = model.density * (model.n if " np " in claims[key] else 1)
+        printed = claims[key].removesuffix(" edges").split()[-1]
+        assert model.n == datasets.observation(case).n and density == pytest.approx(float(printed))
+        assert str(getattr(model, "hierarchy", "")) in claims[key]
+
+
+def test_the_bag_picks_by_degree_plus_one():
+    # Vertex 3 finds a path, whose middle has the weight 3 of 7.
+    stars = [max(dict(datasets.bag_graph(4, seed).degree).values()) == 3 for seed in range(4000)]
+    assert abs(sum(stars) / 4000 - 3 / 7) < 4 * (3 / 7 * 4 / 7 / 4000) ** 0.5
+
+
+def test_a_branching_tree_has_k_children_wherever_it_can():
+    tree = datasets.branching(40, 3).tree(seed=1)
+    inner = [*tree.nodes("series"), *tree.nodes("parallel")]
+    assert tree.root.kind == "series" and not list(tree.nodes("prime"))
+    assert [len(node.children) for node in inner] == [min(3, node.size) for node in inner]
