@@ -1,4 +1,4 @@
-"""The bundled tables, the papers' models, and the real networks that are downloaded on first use."""
+"""The bundled tables, the papers' models, and real networks that are downloaded on first use."""
 
 from padic.datasets.bundled import observation, table
 from padic.datasets.networks import Unavailable, available, complexes, gene_network, network

@@ -92,7 +92,7 @@ def branching(n: int, k: int, **options: Any) -> ModularModel:
     k : int
         The number of children of each node that has so many vertices.
     **options
-        Further keywords of `ModularModel`, which replace these settings.
+        Further keywords of `ModularModel`. Its `exponents` or `max_children` replace ours.
 
     Returns
     -------
@@ -100,5 +100,6 @@ def branching(n: int, k: int, **options: Any) -> ModularModel:
         Its trees have a series root and no prime node.
     """
     both = ("series", "parallel")
-    settings = {"exponents": dict.fromkeys(both, -40), "max_children": dict.fromkeys(both, k)}
-    return ModularModel(n, root="series", transitions={"parallel": "series"}, **settings | options)
+    options.setdefault("exponents", dict.fromkeys(both, -40))
+    options.setdefault("max_children", dict.fromkeys(both, k))
+    return ModularModel(n, root="series", transitions={"parallel": "series"}, **options)
