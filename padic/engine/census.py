@@ -9,8 +9,10 @@ from padic.engine import edge_set
 from padic.engine.compiling import kernel, routine
 from padic.engine.edge_set import Table, add, clear, contains, edge_key
 from padic.engine.forest import Forest, absorb_all, begin, finish, plant
+from padic.engine.instructions import prefetch
 
 Ends = NDArray[np.uint32]  # Edges, two cells each.
+LARGE = 2**18  # With more ends than this, a graph outgrows the cache, and prefetching pays.
 
 
 class Counts(NamedTuple):
@@ -111,6 +113,9 @@ def _list_lower_neighbours(work: Census, ends: Ends) -> float:
         room += degree
         squared += float(degree) ** 2
     for edge in range(len(ends) // 2):
+        if len(ends) > LARGE and 2 * edge + 65 < len(ends):
+            prefetch(last, max(ends[2 * edge + 64], ends[2 * edge + 65]))
+            prefetch(work.neighbours, last[max(ends[2 * edge + 32], ends[2 * edge + 33])])
         u, v = ends[2 * edge], ends[2 * edge + 1]
         work.neighbours[last[max(u, v)]] = min(u, v)
         last[max(u, v)] += np.uint64(1)
@@ -127,6 +132,13 @@ def _cycles(work: Census) -> tuple[Any, Any]:
     first, last, paths, neighbours = work.first, work.last, work.paths, work.neighbours
     triangles = squares = 0
     for v in range(len(first)):
+        if len(neighbours) > LARGE and v + 4 < len(first):
+            for u in neighbours[first[v + 4] : last[v + 4]]:
+                prefetch(first, u)
+                prefetch(last, u)
+            for u in neighbours[first[v + 2] : last[v + 2]]:
+                prefetch(neighbours, first[u])
+                prefetch(neighbours, last[u])
         lower, base = neighbours[first[v] : last[v]], v << 32
         if (work.stride == 1 or (len(first) - 1 - v) % work.stride == 0) and len(lower) > 1:
             for u in lower:

@@ -1,4 +1,8 @@
-"""A hash set of undirected edges, by linear probing. An empty slot holds 0."""
+"""A hash set of undirected edges, in buckets of one cache line.
+
+A bucket has seven slots, which hold 0 when empty, and counts the edges that overflowed past it.
+So an operation seldom reads a second line or takes a branch that the processor cannot predict.
+"""
 
 from typing import Any
 
@@ -6,23 +10,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.engine.compiling import step
-from padic.engine.instructions import mul_wide, prefetch
+from padic.engine.instructions import matches, mul_wide, prefetch, top_bit
 from padic.engine.random import Word
 
 Table = NDArray[np.uint64]
-ONE = np.uint64(1)
+ONE, EMPTY = np.uint64(1), np.uint64(0)
+SLOTS, BUCKET = np.uint64(7), np.uint64(8)  # The overflow count follows the slots.
 
 
 def allocate(edges: int) -> Table:
-    """Return a table with room for that many edges. A sparse one is quicker while it is cached."""
-    return np.empty(max(3 * edges, min(16 * edges, 2**16)) + 8, np.uint64)
+    """Return a table with room for that many edges, aligned to cache lines."""
+    cells = 8 * (max(2 * edges // 5, min(edges, 2**12)) + 1)  # A small one can be sparser.
+    padded = np.empty(cells + 7, np.uint64)
+    return padded[-padded.ctypes.data // 8 % 8 :][:cells]
 
 
 @step
 def clear(table: Table) -> None:
     """Remove every edge."""
-    for slot in range(len(table)):
-        table[slot] = 0
+    for cell in range(len(table)):
+        table[cell] = 0
 
 
 @step
@@ -32,50 +39,54 @@ def edge_key(u: Any, v: Any) -> Word:
 
 
 @step
-def slot_of(table: Table, key: Word) -> Word:
-    """Where an edge is, or else the empty slot where it would go."""
-    slot = _home(table, key)
-    while table[slot] != 0 and table[slot] != key:
-        slot = _after(table, slot)
-    return slot
-
-
-@step
 def contains(table: Table, key: Word) -> bool:
     """Whether the edge is in the set."""
-    return bool(table[slot_of(table, key)] != 0)
+    bucket = _home(table, key)
+    for _ in range(len(table) // 8):  # In a tiny table, every bucket may count an overflow.
+        found = _slots_with(table, bucket, key) != 0
+        if found | (table[bucket + SLOTS] == 0):
+            return bool(found)
+        bucket = _next(table, bucket)
+    return False
 
 
 @step
 def add(table: Table, key: Word) -> None:
-    """Put an edge into the set."""
-    table[slot_of(table, key)] = key
+    """Put in an edge that is absent."""
+    _replace(table, _home(table, key), EMPTY, key, ONE)
 
 
 @step
 def remove(table: Table, key: Word) -> None:
-    """Take an edge out, and insert again those that may have probed past it."""
-    slot = slot_of(table, key)
-    table[slot] = 0
-    slot = _after(table, slot)
-    while table[slot] != 0:
-        moved, table[slot] = table[slot], 0
-        add(table, moved)
-        slot = _after(table, slot)
+    """Take out an edge that is present."""
+    _replace(table, _home(table, key), key, EMPTY, ~EMPTY)  # Adding all ones subtracts 1.
 
 
 @step
-def prefetch_slot(table: Table, key: Word) -> None:
-    """Ask for an edge's slot to be brought into the cache."""
+def prefetch_edge(table: Table, key: Word) -> None:
+    """Ask for an edge's bucket to be brought into the cache."""
     prefetch(table, _home(table, key))
+
+
+@step
+def _replace(table: Table, bucket: Word, old: Word, new: Word, overflow: Word) -> None:
+    while _slots_with(table, bucket, old) == 0:
+        table[bucket + SLOTS] += overflow
+        bucket = _next(table, bucket)
+    table[bucket + top_bit(_slots_with(table, bucket, old))] = new
+
+
+@step
+def _slots_with(table: Table, bucket: Word, key: Word) -> Word:
+    return matches(table, bucket, key) & np.uint64(0x7F)
 
 
 @step
 def _home(table: Table, key: Word) -> Word:
     high, low = mul_wide(key, np.uint64(0x9E3779B97F4A7C15))
-    return mul_wide((high ^ low) * np.uint64(0xBF58476D1CE4E5B9), np.uint64(len(table)))[0]
+    return mul_wide((high ^ low) * np.uint64(0xBF58476D1CE4E5B9), np.uint64(len(table)))[0] & ~SLOTS
 
 
 @step
-def _after(table: Table, slot: Word) -> Word:
-    return slot + ONE if slot + ONE < np.uint64(len(table)) else np.uint64(0)
+def _next(table: Table, bucket: Word) -> Word:
+    return bucket + BUCKET if bucket + BUCKET < np.uint64(len(table)) else np.uint64(0)

@@ -1,4 +1,4 @@
-"""Three machine instructions that numba has no public name for."""
+"""Four machine instructions that numba has no public name for."""
 
 from typing import Any
 
@@ -32,6 +32,21 @@ def _top_bit(_typing: Any, _word: Any) -> Any:
     return types.uint64(types.uint64), generate
 
 
+def _matches(_typing: Any, array: Any, _index: Any, _word: Any) -> Any:
+    """A bit for each of the eight words from an index on, set if it equals the given one."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector, lanes = (ir.VectorType(ir.IntType(bits), 8) for bits in (64, 32))
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        start = builder.bitcast(builder.gep(data, [arguments[1]]), vector.as_pointer())
+        first = builder.insert_element(vector(None), arguments[2], ir.IntType(32)(0))
+        wanted = builder.shuffle_vector(first, first, lanes(None))
+        equal = builder.icmp_unsigned("==", builder.load(start, align=8), wanted)
+        return builder.zext(builder.bitcast(equal, ir.IntType(8)), ir.IntType(64))
+
+    return types.uint64(array, types.uint64, types.uint64), generate
+
+
 def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
     """Ask for an array's cell to be brought into the cache, without waiting for it."""
 
@@ -48,4 +63,5 @@ def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
 
 mul_wide: Any = intrinsic(_mul_wide)
 top_bit: Any = intrinsic(_top_bit)
+matches: Any = intrinsic(_matches)
 prefetch: Any = intrinsic(_prefetch)

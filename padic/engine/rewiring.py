@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from padic.engine import edge_set
 from padic.engine.census import Census, Ends, by_degree, describe
 from padic.engine.compiling import kernel, step
-from padic.engine.edge_set import ONE, Table, add, clear, contains, edge_key, prefetch_slot, remove
+from padic.engine.edge_set import ONE, Table, add, clear, contains, edge_key, prefetch_edge, remove
 from padic.engine.instructions import mul_wide, prefetch
 from padic.engine.random import Word, derive, draw, peek, stream, uniform
 
@@ -133,7 +133,7 @@ def _rewire(work: Census, chain: _Chain, start: Ends, moves: int, key: Word, fir
         for cell in range(len(ends)):
             ends[cell] = start[cell]
             if large and cell % 2 and cell + 32 < len(ends):
-                prefetch_slot(table, edge_key(start[cell + 31], start[cell + 32]))
+                prefetch_edge(table, edge_key(start[cell + 31], start[cell + 32]))
             if cell % 2:
                 add(table, edge_key(start[cell - 1], start[cell]))
             if len(degrees):
@@ -169,7 +169,7 @@ def _look_ahead(chain: _Chain, state: Word) -> None:
     other = mul_wide(word, cells)[0]
     for a in (ends[one], ends[other]):
         for b in (ends[one ^ ONE], ends[other ^ ONE]):
-            prefetch_slot(chain.table, edge_key(a, b))
+            prefetch_edge(chain.table, edge_key(a, b))
 
 
 @step
