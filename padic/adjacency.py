@@ -7,10 +7,9 @@ from operator import itemgetter
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-import padic.progress  # noqa: F401 (announces the first compilation of a kernel)
+from padic.engine.compiling import jit
 
 Ints = NDArray[np.int32]
 MAX_ENTRIES = 2**31 - 1  # Vertices, and entries of the matrix, are counted in 32 bits.
@@ -114,7 +113,7 @@ def _missing(values: NDArray[Any]) -> int:
     return int(np.count_nonzero(np.isnan(values))) if values.dtype.kind in "fc" else 0
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _drop_loops(indptr: Ints, indices: Ints) -> int:
     """Close up both arrays in place, and return the number of entries left."""
     kept = start = 0
@@ -128,7 +127,7 @@ def _drop_loops(indptr: Ints, indices: Ints) -> int:
     return kept
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _is_clean(indptr: Ints, indices: Ints) -> bool:
     """Is the matrix symmetric, with sorted rows, no repeats and no loops?
 

@@ -1,5 +1,6 @@
 """A real Dask cluster of two worker processes gives the local results, bit for bit."""
 
+import functools
 import os
 import pickle
 from concurrent.futures import Executor, ThreadPoolExecutor
@@ -9,6 +10,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import padic
+from padic import progress
 from padic.inference import size_test
 
 SEEN = padic.Observation(60, [19, 9, 6])
@@ -80,3 +82,16 @@ def test_a_fits_workers_send_back_reductions():
     with ThreadPoolExecutor(2) as threads:
         padic.fit(SEEN, padic.ER, seed=1, executor=Watched(threads, futures.append))
     assert 0 < max(len(pickle.dumps(future.result())) for future in futures) < 3000
+
+
+def test_a_rerun_just_after_an_interrupt(client):
+    def interrupt(label, done):
+        if done:
+            raise KeyboardInterrupt
+
+    draw = functools.partial(padic.ER(500, 0.003).largest_components, 4000, seed=1)
+    local = draw()
+    for _ in range(8):
+        with pytest.raises(KeyboardInterrupt), progress.reporting(interrupt):
+            draw(executor=client.get_executor())
+        assert np.array_equal(draw(executor=client.get_executor()), local)

@@ -17,9 +17,9 @@ import padic
 ROOT = Path(__file__).resolve().parents[1]
 STEMS = sorted({path.stem for path in (ROOT / "notebooks").glob("[0-9]*")})
 LAYERS = [
-    {"checks", "progress", "adjacency", "interval"},
+    {"checks", "progress", "interval"},
     {"arithmetic", "hierarchy"},
-    {"engine"},
+    {"engine", "adjacency"},
     {"models"},
     {"groups"},
     {"inference", "modular"},

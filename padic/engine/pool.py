@@ -1,13 +1,14 @@
 """Fixed tasks over threads or any executor, with results in order, progress and interrupts."""
 
-import os
 import threading
+import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+import joblib
 import numpy as np
 from numpy.typing import NDArray
 
@@ -68,9 +69,8 @@ class Pool:
 
         Even a single worker is a thread, which leaves the caller free to be interrupted.
         """
-        usable = getattr(os, "sched_getaffinity", lambda _: range(os.cpu_count() or 1))
-        workers = self.workers or len(usable(0))
-        stop = np.zeros(1, np.uint8)
+        workers = self.workers or joblib.cpu_count()  # It respects a container's CPU quota.
+        stop, run = np.zeros(1, np.uint8), uuid.uuid4().hex
         executor = self.executor or ThreadPoolExecutor(
             workers, "padic", setattr, (_thread, "stop", stop)
         )
@@ -80,7 +80,7 @@ class Pool:
             with progress.bar(label, len(items)) as advance:
                 for done in range(len(items)):
                     for item in items[done + len(running) : done + ahead]:
-                        running.append(executor.submit(task, item))
+                        running.append(executor.submit(_call, task, item, run))
                     while not wait([running[0]], timeout=0.1).done:
                         advance(done)
                     advance(done + 1)
@@ -91,3 +91,8 @@ class Pool:
                 future.cancel()
             if executor is not self.executor:
                 executor.shutdown()
+
+
+def _call(task: Callable[[Item], Result], item: Item, run: str) -> Result:
+    """Dask names a task by its arguments. Without `run`, a rerun would join cancelled tasks."""
+    return task(item)

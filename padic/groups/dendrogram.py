@@ -5,10 +5,9 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
-from padic.engine.compiling import kernel, step
+from padic.engine.compiling import jit, kernel, step
 from padic.groups.louvain import Floats, Ints, Weighted, contract
 from padic.groups.score import edge_score, exposure, log_factorial, split_cost, tree_score
 
@@ -79,7 +78,7 @@ def without_faint_nodes(tree: Nesting) -> Nesting:
     return Nesting(numbers[tree.leaves], numbers[parents[kept]], *columns)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _merge(graph: Weighted) -> tuple[NDArray[np.int64], Floats]:
     """Merge the pair with the most edges per product of degrees, by nearest-neighbour chains.
 
@@ -122,7 +121,7 @@ def _merge(graph: Weighted) -> tuple[NDArray[np.int64], Floats]:
     return children, crossing
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _nearest(
     a: int,
     before: int,
@@ -266,7 +265,7 @@ def _gather(
     parts[node, EDGES] += crossing[node]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _collect(
     groups: Ints,
     children: NDArray[np.int64],

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from padic.engine.compiling import jit
 
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float64]
@@ -39,7 +40,7 @@ def louvain(graph: Weighted, resolutions: Floats, rng: np.random.Generator) -> I
         groups, prices, graph = found[groups], merged, contract(graph, found)[0]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def renumber(groups: Ints) -> Ints:
     """Number the groups from 0, as they first appear."""
     numbers, found, count = np.full(groups.max() + 1, -1, np.int32), np.empty_like(groups), 0
@@ -51,7 +52,7 @@ def renumber(groups: Ints) -> Ints:
     return found
 
 
-@njit(cache=True, nogil=True)
+@jit
 def contract(graph: Weighted, groups: Ints) -> tuple[Weighted, Floats]:
     """Return the graph of the groups, and the weight of the edges inside each."""
     count = groups.max() + 1
@@ -79,7 +80,7 @@ def contract(graph: Weighted, groups: Ints) -> tuple[Weighted, Floats]:
     return Weighted(indptr, indices[:used], weights[:used], degrees), inside
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _move(graph: Weighted, prices: Floats, queue: NDArray[np.int64]) -> Ints:
     """Move vertices while modularity rises. Only a mover's neighbours are looked at again."""
     indptr, indices, weights, degrees = graph

@@ -9,30 +9,31 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import njit
+
+from padic.engine.compiling import jit
 
 _TABLED = np.array([math.lgamma(count + 1) for count in range(2**14)])
 
 
-@njit(cache=True, nogil=True)
+@jit
 def log_factorial(count: float) -> float:
     """Of a whole number."""
     return _TABLED[int(count)] if count < len(_TABLED) else math.lgamma(count + 1)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def exposure(degree: float, squares: float, total: float) -> float:
     """The edges that a node expects at rate 1, from its degree and its children's squared ones."""
     return (degree * degree - squares) / (2 * total)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def edge_score(edges: float, expected: float, share: float) -> float:
     """The log marginal likelihood of a node's edges. It holds a `share` of all degrees."""
     return log_factorial(edges) + math.log(share / 2) - (edges + 1) * math.log(expected + share)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def split_cost(size: float, parts: float, log_factorials: float) -> float:
     """What it takes to say how many `parts` there are, their sizes, and who is in which."""
     members = log_factorial(size) - log_factorials - log_factorial(parts)
@@ -40,7 +41,7 @@ def split_cost(size: float, parts: float, log_factorials: float) -> float:
     return members + sizes + math.log(parts * (parts - 1))
 
 
-@njit(cache=True, nogil=True)
+@jit
 def tree_score(parents: Any, sizes: Any, degrees: Any, edges: Any, expected: Any) -> float:
     """The sum over a tree whose root comes first, and each parent before its children."""
     parts, log_factorials, score = np.zeros(len(parents)), np.zeros(len(parents)), 0.0
