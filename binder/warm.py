@@ -26,5 +26,6 @@ for tree in (padic.decompose(club), padic.ModularModel(200, root="prime").tree(s
     tree.graph(), tree.triangles(), tree.diameter(), tree.statistics()
 padic.decompose(nx.random_regular_graph(4, 500, seed=1)).diameter()  # The bit-parallel search.
 padic.modular.urn(20, 4, 1.0, 2, seed=1)
-padic.modular.fit_model(club, seed=1)
+padic.modular.fit_model(club, seed=1).model.tree(seed=1)
+padic.modular.count_modules(club, 2, seed=1)
 padic.plots.figure()

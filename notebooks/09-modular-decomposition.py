@@ -12,7 +12,8 @@
 # The notebooks before this one proposed a hierarchy and asked whether it fits. Here we go the
 # other way. Every graph contains one exact hierarchy, its *modular decomposition*, which can be
 # computed with nothing to tune. Following Ludeña, Mendez & Bolivar (2018), we find it by hand
-# in a tiny graph, then in a karate club, in brains and in cells, and last in random graphs.
+# in a tiny graph, then in a karate club, in brains and in cells. We ask how much of it chance would
+# give, and when the looser groups of [notebook 14](14-find-the-groups.ipynb) serve better.
 
 # %%
 import itertools
@@ -24,6 +25,7 @@ import pandas as pd
 
 import padic
 from padic import datasets
+from padic.modular import count_modules
 from padic.plots import figure, trees
 from padic.widgets import Explorer, slider
 
@@ -47,8 +49,11 @@ def is_module(graph, members):
     return all(count in (0, len(members)) for count in seen)
 
 
-sets = [s for size in range(2, len(tiny)) for s in itertools.combinations(tiny, size)]
-["".join(s) for s in sets if is_module(tiny, set(s))]
+sets = [set(s) for size in range(2, len(tiny)) for s in itertools.combinations(tiny, size)]
+modules = [s for s in sets if is_module(tiny, s)]
+strong = [s for s in modules if all(s <= t or t <= s or not s & t for t in modules)]
+print("modules:", *("".join(sorted(s)) for s in modules))
+print("those that overlap no other:", *("".join(sorted(s)) for s in strong))
 
 # %% [markdown]
 # The modules {e, f} and {f, g} overlap: they share a vertex, yet neither holds the other. A module
@@ -108,21 +113,17 @@ print(tree.to_newick())
 # %%
 club = datasets.network("karate")
 club_tree = padic.decompose(club)
-
-
-def describe(graph, tree):
-    print(repr(tree))
-    for node in tree.nodes("parallel"):
-        print("parallel", node.vertices, "joined to", sorted(graph[node.vertices[0]]))
-
-
-describe(club, club_tree)
 portrait(club_tree)
+club_tree.table()
 
 # %% [markdown]
 # As in the paper, the root is prime with 29 children, and there are just two other inner nodes.
 # Five members know only 33 and 34, and two know only 1 and 2. Such vertices are **twins**: the
 # network cannot tell them apart. The decomposition finds identical *roles*, not communities.
+#
+# The table has a row for each module, and counts the neighbours that its members share. It leaves
+# out the prime root, which is just the **leftover** that does not decompose. So is any prime node
+# that holds most of its component.
 #
 # ## A piece of mouse visual cortex
 #
@@ -131,10 +132,11 @@ portrait(club_tree)
 
 # %% tags=["nbval-ignore-output"]
 if datasets.available("mouse-1"):
-    cortex = datasets.network("mouse-1")
-    cortex_tree = padic.decompose(cortex)
-    describe(cortex, cortex_tree)
-    portrait(cortex_tree)
+    cortex = padic.decompose(datasets.network("mouse-1"))
+    fig, axes = figure(3, width=10, height=2)
+    for ax, number in zip(axes, cortex.table().index, strict=True):
+        trees.neighbourhood(ax, cortex.node(number))
+    plt.show()
 
 # %% [markdown]
 # So do we, though our file numbers the neurons differently: the shared neighbour is n2.
@@ -187,6 +189,102 @@ if datasets.available("ecoli"):
 # The parallel nodes inside the large prime are sets of operons that are linked to the same
 # regulators.
 #
+# ## Modules that a biologist can use
+#
+# In Collins' network two yeast proteins are joined if they were purified together. Joined twins,
+# which bind each other and exactly the same partners, should be subunits of one complex. Here are
+# the largest modules that have partners, and two of them by name.
+
+# %% tags=["nbval-ignore-output"]
+if datasets.available("collins", "proteins"):
+    yeast = datasets.network("collins")
+    yeast_tree = padic.decompose(yeast)
+    table = yeast_tree.table()
+    print(yeast_tree.to_frame()["module_kind"].value_counts().to_string(), end="\n\n")
+    print(table.query("neighbours > 0").head(5).to_string(max_colwidth=40), end="\n\n")
+
+    complexes = [set(members) for members in datasets.complexes().values()]
+    for kind, rows in table.query("kind != 'prime'").groupby("kind"):
+        found = [set(yeast_tree.node(number).vertices) for number in rows.index]
+        inside = sum(any(one <= known for known in complexes) for one in found)
+        print(f"{inside} of {len(rows)} {kind} modules lie within one known complex")
+
+    fig, axes = figure(2, width=10)
+    chosen = table.query("kind == 'series' and neighbours > 0").index[:2]
+    for ax, number in zip(axes, chosen, strict=True):
+        trees.neighbourhood(ax, yeast_tree.node(number))
+        ax.set_title(f"Module {number}")
+    plt.show()
+
+# %% [markdown]
+# Most series modules do lie within a complex of the CYC2008 catalogue. `to_frame` has a row for
+# each protein: about half are in no module. To save either table, pass it to `padic.export`.
+#
+# Is that many modules? Any two proteins that hang on one hub are twins, so degrees alone make some.
+# We count again in 199 rewired graphs, in which each protein keeps its number of partners.
+
+# %% tags=["nbval-ignore-output"]
+if datasets.available("collins", "ecoli", "proteins"):
+    counts = {
+        "yeast": count_modules(yeast_tree, seed=1),
+        "E. coli": count_modules(ecoli, seed=1),
+    }
+    print(pd.concat(counts).round(3).to_string())
+
+# %% [markdown]
+# Yeast has 279 series modules where its degrees would give 4 or 5, so those mean something. Its 71
+# parallel modules are no more than chance gives. In *E. coli* it is the other way round: the series
+# modules are what its degrees imply, and the parallel ones are in excess. The smallest p-value that
+# 199 rewirings can give is 0.005.
+#
+# ## Modules or groups?
+#
+# A module is exact, and no experiment finds every edge. Drop 5% of the yeast edges at random, ten
+# times over, and see which modules are still there. Six members with ten neighbours have 60 edges
+# to the outside, which all survive with the chance 0.95⁶⁰ = 5%.
+
+
+# %% tags=["nbval-ignore-output"]
+def members(tree):
+    return {number: frozenset(tree.node(number).vertices) for number in tree.table().index}
+
+
+def thinned(graph, seed):
+    edges = list(graph.edges)
+    kept = np.random.default_rng(seed).permutation(len(edges))[len(edges) // 20 :]
+    return nx.compose(nx.create_empty_copy(graph), nx.Graph([edges[i] for i in kept]))
+
+
+if datasets.available("collins", "proteins"):
+    before = pd.Series(members(yeast_tree))
+    after = [set(members(padic.decompose(thinned(yeast, seed))).values()) for seed in range(10)]
+    ranges = ["0", "1 to 10", "11 to 30", "over 30"]
+    outside = pd.cut(table["size"] * table["neighbours"], [-1, 0, 10, 30, np.inf], labels=ranges)
+    runs = pd.DataFrame([100 * before.isin(left).groupby(outside).mean() for left in after])
+    survival = {"modules": outside.value_counts(), "% left": runs.mean(), "stderr": runs.sem()}
+    print(pd.DataFrame(survival).loc[ranges].rename_axis("edges to the outside").round(1))
+
+# %% [markdown]
+# A module that is a whole component has no such edge, and mostly survives. Of those with the most
+# evidence behind them, very few do. So in a dense and noisy network, expect no modules at all.
+# College football teams play in twelve conferences, which `padic.find_groups` should find anyway.
+
+# %% tags=["nbval-ignore-output"]
+if datasets.available("football"):
+    season = datasets.network("football")
+    for name, graph in ("all games", season), ("95% of them", thinned(season, 1)):
+        agreement = padic.find_groups(graph, seed=1).compare("gt").max(axis=None)
+        count = len(padic.decompose(graph).table())
+        print(f"{name}: {count} modules; groups agree with the conferences at {agreement:.2f}")
+
+# %% [markdown]
+# The agreement is the adjusted mutual information, which is 1 for the same groups.
+#
+# | Use | To ask | The answer is |
+# |---|---|---|
+# | `decompose` | Who has *exactly* the same links? | exact, and as reliable as each edge |
+# | `find_groups` | Who links *mostly* to each other? | an estimate, which noise hardly moves |
+#
 # ## What chance alone gives
 #
 # An Erdős-Rényi (ER) graph joins each pair with probability p. For small p it is in pieces, so its
@@ -200,20 +298,11 @@ if datasets.available("ecoli"):
 
 
 # %%
-def bag_graph(n, seed):
-    rng, bag, graph = np.random.default_rng(seed), [0], nx.empty_graph(n)
-    for new in range(1, n):
-        old = bag[rng.integers(len(bag))]
-        graph.add_edge(new, old)
-        bag += [old, new, new]  # Each vertex is in the bag once, and once more for each edge.
-    return graph
-
-
 families = {
     f"ER, p = {p}": lambda seed, p=p: nx.fast_gnp_random_graph(50, p, seed)
     for p in (0.01, 0.02, 0.05, 0.1, 0.5)
 }
-families["BA, degree + 1"] = lambda seed: bag_graph(50, seed)
+families["BA, degree + 1"] = lambda seed: datasets.bag_graph(50, seed)
 families["BA, degree"] = lambda seed: nx.barabasi_albert_graph(50, 1, seed)
 
 
@@ -314,12 +403,14 @@ if datasets.available("proteins"):
 # finds it. In the networks seen here it is shallow: mostly one large prime with small sets of twins
 # below, as Ludeña, Mendez & Bolivar report, and as sparse random graphs also give. The protein
 # complexes, being built from cliques, are the exception, and a PARG that matches their component
-# sizes does not match their tree. Because modules are exact, one wrong edge can break one: a bare
-# prime does not show that a network has no looser hierarchy.
+# sizes does not match their tree. Set each count against rewired graphs before you read a meaning
+# into it. And as one wrong edge can break a module, a bare prime does not show that a network has
+# no looser hierarchy: for that, use `padic.find_groups`.
 #
 # ## Things to try
 #
-# 1. Add the edge (15, 1) to the club. Predict the new tree, then check.
+# 1. Add the edge (15, 1) to a copy of `club`. Predict the new `table()`, then check.
 # 2. Decompose `nx.complement(tiny)`. Which nodes change their kind?
-# 3. Load your own network, or a RegulonDB file, with `padic.read_network`, and list its twins with
-#    `describe`. Does `nx.gnm_random_graph` with as many vertices and edges have as many?
+# 3. Take `graph = nx.les_miserables_graph()`, or your own from `padic.read_network`, and list its
+#    modules with `padic.decompose(graph).table()`. Which kind does `count_modules(graph, seed=1)`
+#    find more often than the degrees explain?

@@ -19,6 +19,7 @@
 # drawn, and every default, are our own choices.
 
 # %%
+import itertools
 import math
 from functools import cache
 
@@ -30,339 +31,57 @@ from scipy.stats import sem
 
 import padic
 from padic import ModularModel, datasets
+from padic.datasets import branching
 from padic.modular import compare, fit_model, lookalikes, urn
 from padic.plots import COLORS, figure, trees
 from padic.widgets import Explorer, choice, slider
 
 # %% [markdown]
-# ## One tree, step by step
+# ## The idea
 #
-# Start with all n vertices in the root. Each node of two or more vertices then draws four things.
-#
-# 1. **Its kind**, with chances that depend on its parent's. Series under series would be one node,
-#    and so would parallel under parallel, so these are forbidden. A prime node needs four vertices.
-# 2. **Its number of children** K, with a chance proportional to $K^{-\alpha}$, from 2 (4 if prime)
-#    up to its size. Each kind has its own exponent α.
-# 3. **Its children's sizes**, from an urn. Each child gets one vertex, and each further vertex goes
-#    to a child with a chance proportional to $\text{size}^\gamma$.
-# 4. **Its outer graph**: complete if series, empty if parallel. A prime one starts as a path of
-#    four, and gains children with random neighbours, redrawn whenever they would make a twin.
-#    That keeps it prime at every step, however sparse, though some prime graphs never arise.
-
-# %%
-small = ModularModel(12, root="prime", exponents={"prime": 4, "parallel": 1}).tree(seed=33)
-inner = [node for node in small.nodes() if node.children]
-for node in inner:
-    sizes = [child.size for child in node.children]
-    print(f"{'    ' * node.depth}{node.vertices}: {node.kind}, children of sizes {sizes}")
-
-# %% [markdown]
-# The outer graph of the root has a K by K matrix (the paper's eq. 4). Stretch each of its entries
-# to a block, as high and wide as the two children's sizes, and you have all the edges between
-# children (eq. 5). The squares on the diagonal are still empty; the next level fills them in the
-# same way.
-
-# %%
-matrix = np.zeros((12, 12))
-fig, axes = figure(4, width=10, height=2.9)
-axes[0].imshow(nx.to_numpy_array(small.root.outer_graph()), cmap="Greys", vmax=1.25)
-axes[0].set(title="Root's outer graph", xlabel="child", xticks=range(5), yticks=range(5))
-for depth, ax in enumerate(axes[1:]):
-    for node in [node for node in inner if node.depth == depth]:
-        sizes = [child.size for child in node.children]
-        block = nx.to_numpy_array(node.outer_graph()).repeat(sizes, 0).repeat(sizes, 1)
-        matrix[np.ix_(node.vertices, node.vertices)] += block
-        corner = (node.vertices[0] - 0.5,) * 2
-        square = plt.Rectangle(corner, node.size, node.size, fill=False, clip_on=False, zorder=3)
-        ax.add_patch(square).set(color=COLORS[node.kind], lw=2.5)
-    ax.imshow(matrix, cmap="Greys", vmax=1.25)
-    ax.set(title=f"After depth {depth}", xlabel="vertex", xticks=[0, 11], yticks=[0, 11])
-trees.legend(fig)
-plt.show()
-
-print("This is the graph's matrix:", np.array_equal(matrix, nx.to_numpy_array(small.graph())))
-print("Decomposing gives the tree back:", padic.decompose(small.graph()) == small)
-
-# %% [markdown]
-# ## Answers without the edges
-#
-# A vertex's neighbours are whole modules: at each node above it, the children joined to its own.
-# If those hold $s_j$ vertices at level j, its degree is $\sum_j s_j$ (eq. 6).
-#
-# Its triangles are the edges among those neighbours. Equation 15 counts the edges between two
-# neighbouring children of one node. It misses the edges *inside* a neighbouring child, and the
-# $s_i s_j$ pairs from two levels, all of which are joined:
-#
-# $$t(v) = \underbrace{\sum_j \sum_{k < l \text{ joined}} n_{j,k}\, n_{j,l}}_{\text{eq. 15}}
-# + \sum_j \sum_k \text{edges inside child } k + \sum_{i<j} s_i s_j,$$
-#
-# where k and l run over the neighbouring children at level j, and $n_{j,k}$ are their sizes. The
-# paper also equates t(v) with the diagonal of $A^3$, which walks each triangle both ways.
+# Split the vertices in two at a random point, and join the two parts completely. Split each part
+# again, and leave those parts apart. Go on by turns, series and parallel, down to single vertices.
 
 
 # %%
-def equation_15(leaf):
-    total, node = 0, leaf
-    while node.parent:
-        siblings, outer = node.parent.children, node.parent.outer_graph()
-        joined = outer.subgraph(outer[siblings.index(node)]).edges
-        total += sum(siblings[a].size * siblings[b].size for a, b in joined)
-        node = node.parent
-    return total
+def plain_edges(vertices, series, rng):
+    if len(vertices) == 1:
+        return []
+    cut = rng.integers(1, len(vertices))
+    left, right = vertices[:cut], vertices[cut:]
+    between = list(itertools.product(left, right)) if series else []
+    return between + plain_edges(left, not series, rng) + plain_edges(right, not series, rng)
 
 
-counts = {
-    "eq. 15 as printed": {leaf.vertices[0]: equation_15(leaf) for leaf in small.nodes("leaf")},
-    "diagonal of A³": dict(enumerate(np.diag(matrix @ matrix @ matrix).astype(int))),
-    "corrected, from the tree": small.triangles(),
-    "counted by networkx": nx.triangles(small.graph()),
-}
-pd.DataFrame(counts).sort_index().T
-
-# %% [markdown]
-# The corrected sum needs only the tree. So does the diameter, and so do the components. That makes
-# short work of a graph whose edges would not fit in any laptop.
-
-# %%
-huge = ModularModel(10**6, root="series", transitions={"parallel": "series"}).tree(seed=1)
-print(repr(huge))
-print(f"clustering {huge.average_clustering():.3f}, diameter {huge.diameter()}")
-
-# %% [markdown]
-# ## The urn
-#
-# At γ = 0 the vertices spread evenly. At γ = 1 every way to split them is equally likely, so with
-# two children the first one's size should be uniform. Above 1 the child that gets ahead takes
-# nearly all, which makes the tree deep.
-
-# %%
-fig, axes = figure(4, height=2.3, sharey=True)
-for ax, gamma in zip(axes, (0, 0.5, 1, 2), strict=True):
-    first = urn(40, 2, gamma, 20_000, seed=1)[:, 0]
-    ax.hist(first, np.arange(0.5, 40), density=True, color=COLORS["ModularModel"])
-    ax.set(title=f"γ = {gamma}", xlabel="first child's size, of 40")
-axes[0].set_ylabel("share of 20,000 urns")
-plt.show()
-
-# %% [markdown]
-# The paper's results are all for γ = 1, and rest on the moments of two children's sizes. It prints
-# the variance $n(n+K)(K-1) / (K^2(K+1))$ and the covariance $n(n-1) / (K(K+1))$. But the sizes have
-# a fixed sum, so the covariance must be negative. We check at n = 20 and K = 4. Here and below,
-# ± is one standard error, and bars span two each way.
-
-
-# %%
 def estimate(sample):
     return f"{np.mean(sample):.3f} ± {sem(sample):.3f}"
-
-
-def verdicts(rows):
-    table = pd.DataFrame(rows, index=["printed", "right", "simulated"]).T
-    return table.map(lambda x: x if isinstance(x, str) else f"{x:.3f}")
-
-
-n, K = 20, 4
-a, b = urn(n, K, 1, 100_000, seed=1).T[:2]
-unit = n / (K * K * (K + 1))
-verdicts(
-    {
-        "mean": (n / K, n / K, estimate(a)),
-        "variance": (
-            unit * (n + K) * (K - 1),
-            unit * (n - K) * (K - 1),
-            estimate((a - n / K) ** 2),
-        ),
-        "covariance": (unit * K * (n - 1), -unit * (n - K), estimate((a - n / K) * (b - n / K))),
-        "E[n_k n_l]": ("-", unit * K * (n + 1), estimate(a * b)),
-        "E[n_k (n_k - 1)]": ("-", unit * K * 2 * (n - K), estimate(a * (a - 1))),
-    }
-)
-
-# %% [markdown]
-# The printed values belong to another urn, which allows empty children, and even there the
-# "covariance" is the raw moment $E[n_k n_l]$. Taking one vertex from each child gives that urn:
-
-# %%
-a, b = urn(n + K, K, 1, 100_000, seed=2).T[:2] - 1
-print("variance", estimate((a - n / K) ** 2), "and E[n_k n_l]", estimate(a * b))
-
-# %% [markdown]
-# ## Lemmas 1 and 3: degrees and triangles
-#
-# Take the simplest member of the family: a series root, two children at every node, and no primes.
-# A node of m vertices splits into s and m − s with s uniform, so exact means follow by recursion.
-# A given vertex lands in the child of size s with the chance 2s / (m(m − 1)), since a larger child
-# is likelier to hold it. The paper's argument leaves this *size bias* out.
-
-
-# %%
-@cache
-def exact(m, series):
-    """The mean numbers of edges and of triangles in a node of m vertices."""
-    edges = triangles = 0
-    for s in range(1, m):
-        e, t = exact(s, not series)
-        edges += (2 * e + series * s * (m - s)) / (m - 1)
-        triangles += (2 * t + series * 2 * e * (m - s)) / (m - 1)
-    return edges, triangles
-
-
-@cache
-def at_depth(m, level):
-    """The chance that a random vertex of such a node is a leaf this many levels below it."""
-    if m == 1 or level == 0:
-        return float(m == 1 and level == 0)
-    return sum(2 * s / (m * (m - 1)) * at_depth(s, level - 1) for s in range(1, m))
-
-
-def branching(n, k, **options):
-    """A series root and no primes; a node has k children wherever it has the vertices."""
-    both = ("series", "parallel")
-    settings = {"exponents": dict.fromkeys(both, -40), "max_children": dict.fromkeys(both, k)}
-    return ModularModel(n, root="series", transitions={"parallel": "series"}, **settings | options)
 
 
 def grow(model, count):
     return [model.tree(seed) for seed in range(count)]
 
 
-def grandchild(tree):  # Children are exchangeable, so the first is as good as a random one.
-    return (tree.root.children[0].children or tree.root.children)[0].size
-
-
-depths = np.array([[leaf.depth for leaf in t.nodes("leaf")] for t in grow(branching(6, 2), 4000)])
-rows = {
-    f"P(L = {level}), n = 6": (
-        math.comb(4, level - 1),
-        at_depth(6, level),
-        estimate((depths == level).mean(1)),
-    )
-    for level in range(1, 6)
-}
-sizes = [grandchild(tree) for tree in grow(branching(600, 3), 2000)]
-rows["size at level 2, n = 600, K = 3"] = (600 / (3 + 3), 600 / (3 * 3), estimate(sizes))
-verdicts(rows)
+rng = np.random.default_rng(1)
+print(padic.decompose(nx.Graph(plain_edges("abcdefgh", True, rng))))
+plain = [len(plain_edges(range(8), True, rng)) for _ in range(2000)]
+package = [tree.number_of_edges() for tree in grow(branching(8, 2), 2000)]
+print(f"mean edges: {estimate(plain)} by hand, {estimate(package)} by the package")
 
 # %% [markdown]
-# Two ingredients of the lemmas fail. The chance that a vertex lies L levels down is printed as
-# $\binom{n-2}{L-1}$, which is a count and not a probability. And a child at level j is said to hold
-# $n / (K_1 + \dots + K_j)$ vertices (Remark 1), but the counts multiply.
+# The two agree; here and below, ± is one standard error, and bars span two each way. That was
+# `branching(8, 2)`, the simplest `ModularModel`. In general each node draws four things.
 #
-# Lemma 1 sums the sizes of neighbours over the levels. We give it the right P(L), and keep the
-# sizes of Remark 1. Lemma 3 does the same for eq. 15, so with two children at each node it predicts
-# no triangles at all.
-
-
-# %%
-def simulated(ax, x, samples, label="simulated", fmt="o", **style):
-    means, errors = np.mean(samples, axis=1), 2 * sem(samples, axis=1)
-    ax.errorbar(x, means, errors, fmt=fmt, ms=4, color=COLORS["ModularModel"], label=label, **style)
-
-
-def panel(ax, x, printed, right, samples, **labels):
-    ax.plot(x, printed, "--", color=COLORS["neutral"], label="as printed")
-    ax.plot(x, right, color=COLORS["ModularModel"], lw=1, label="right")
-    simulated(ax, x, samples)
-    ax.set(**labels)
-
-
-def lemma_1(n):  # The series nodes are at the odd levels, and each gives one neighbour.
-    return sum(at_depth(n, L) * sum(n / (2 * j) for j in range(1, L + 1, 2)) for L in range(1, n))
-
-
-ns = np.arange(5, 45, 5)
-grown = [grow(branching(n, 2), 500) for n in ns]
-edges, triangles = np.array([exact(n, True) for n in ns]).T
-fig, axes = figure(2)
-degrees = [[2 * t.number_of_edges() / t.n for t in sample] for sample in grown]
-panel(axes[0], ns, [lemma_1(n) for n in ns], 2 * edges / ns, degrees, xlabel="vertices n")
-found = [[np.mean(list(t.triangles().values())) for t in sample] for sample in grown]
-panel(axes[1], ns, 0 * ns, 3 * triangles / ns, found, xlabel="vertices n")
-axes[0].set(title="Lemma 1", ylabel="mean degree")
-axes[1].set(title="Lemma 3", ylabel="mean triangles at a vertex")
-axes[0].legend(frameon=False)
-plt.show()
-
-# %% [markdown]
-# ## The first level alone: eq. 8 and eq. 17 to 19
+# 1. **Its kind**, with chances that depend on its parent's. Series under series would be one node,
+#    and so would parallel under parallel, so these are forbidden. A prime node needs four vertices.
+# 2. **Its number of children** K, with a chance proportional to $K^{-\alpha}$, from 2 (4 if prime)
+#    up to its size. Each kind has its own exponent α.
+# 3. **Its children's sizes**, from a Pólya urn. Each child gets one vertex, and each further vertex
+#    goes to a child with a chance proportional to $\text{size}^\gamma$. At γ = 1 every split is
+#    equally likely, as above.
+# 4. **Its outer graph**: complete if series, empty if parallel. A prime one starts as a path of
+#    four, and gains children with random neighbours, redrawn whenever they would make a twin.
 #
-# Now give a series root K children with almost no edges inside them, so that only the first level
-# counts. A vertex has K − 1 neighbouring children (Remark 2 prints K(K − 1), which is more than
-# there are). Equation 8 gives each n / K vertices, as a *lower* bound on the mean degree. But a
-# random vertex tends to sit in a large child, which leaves only (n + 1) / (K + 1) for each other.
-#
-# For clustering, the share of pairs of neighbours that are joined, eq. 17 to 19 give
-# $(n-1)K / ((K-1)(K+n))$ under a series root. That exceeds 1 for small K. The ratio needs raw
-# moments where the paper has a covariance and a variance, and its denominator must count the pairs
-# across children too. With the size bias, the expected joined pairs over the expected pairs are
-#
-# $$\frac{(K-2)(n+2)}{(K-2)(n+2) + 2(n-K)}.$$
-
-# %%
-n, ks = 30, np.arange(2, 9)
-flat = [grow(branching(n, k, max_children={"series": k}), 500) for k in ks]
-fig, axes = figure(2)
-degrees = [[2 * t.number_of_edges() / n for t in sample] for sample in flat]
-panel(axes[0], ks, n * (ks - 1) / ks, (n + 1) * (ks - 1) / (ks + 1), degrees, title="Equation 8")
-printed, joined = (n - 1) * ks / ((ks - 1) * (ks + n)), (ks - 2) * (n + 2)
-found = [[t.average_clustering() for t in sample] for sample in flat]
-panel(axes[1], ks, printed, joined / (joined + 2 * (n - ks)), found, title="Equations 17 to 19")
-axes[0].set(xlabel="children of the root K", ylabel="mean degree, n = 30")
-axes[1].set(xlabel="children of the root K", ylabel="mean clustering, n = 30")
-axes[0].legend(frameon=False)
-plt.show()
-
-# %% [markdown]
-# The simulated degrees lie below the "lower bound". The corrected clustering is a ratio of means
-# and not a mean of ratios, so it is still an approximation, but a close one.
-#
-# ## The tail (eq. 10) and the diameter (Lemma 2)
-#
-# Equation 10 bounds the chance of a degree of m or more by the chance of *exactly* m neighbouring
-# children, and says that this falls like $m^{1-\alpha}$. Under a series root only K = m + 1 gives
-# exactly m, so it falls like $m^{-\alpha}$. Asking for *at least* m repairs the claim.
-#
-# Lemma 2 says that a connected graph has a mean diameter of at most 2 P(series) + P(prime) E(K),
-# where K is the number of children of a prime root.
-
-# %%
-n, alpha, ms = 100, 2.0, np.array([1, 2, 3, 5, 8, 12, 20, 30])
-model = ModularModel(n, root="series", exponents={"series": alpha})
-sample = grow(model, 6000)
-neighbours = np.array([tree.statistics()["root children"] - 1 for tree in sample])
-degrees = np.array([list(tree.degrees().values()) for tree in sample])
-law = np.arange(2, n + 1) ** -alpha / sum(np.arange(2, n + 1) ** -alpha)  # Of 1, 2, ... neighbours.
-
-fig, axes = figure(2, height=3.6)
-printed, exactly = law[0] * ms ** (1 - alpha), [neighbours == m for m in ms]
-panel(axes[0], ms, printed, law[ms - 1], exactly, xscale="log", yscale="log", title="Equation 10")
-repaired = [law[m - 1 :].sum() for m in ms]
-axes[0].plot(ms, repaired, ":", color=COLORS["ModularModel"], label="repaired: at least m")
-tail = np.array([(degrees >= m).mean(axis=1) for m in ms])
-simulated(axes[0], ms, tail, "simulated degree ≥ m", fmt="s", mfc="white")
-axes[0].set(xlabel="m, with α = 2", ylabel="chance")
-axes[0].legend(fontsize=8, frameon=False)
-
-ns = [5, 10, 20, 50, 100, 200]
-grown = [grow(ModularModel(n, root={"prime": 0.5, "series": 0.5}), 200) for n in ns]
-children = [np.arange(4, n + 1) for n in ns]
-bound = [1 + 0.5 * np.average(k, weights=k**2) for k in children]  # The default α is -2.
-found = [[tree.diameter() for tree in sample] for sample in grown]
-axes[1].plot(ns, bound, "--", color=COLORS["neutral"], label="bound, as printed")
-simulated(axes[1], ns, found)
-axes[1].set(xscale="log", xlabel="vertices n", ylabel="mean diameter", title="Lemma 2")
-axes[1].legend(frameon=False)
-plt.show()
-
-# %% [markdown]
-# On the left, the dots (exactly m neighbouring children) follow the steeper law. The bound itself
-# holds, but says little: under a series root most degrees are a large part of n, so their tail
-# (squares) is no power law. Lemma 2 holds too. It is loose, since the diameter of a random prime
-# graph grows only like log K.
-#
-# ## Explore
-#
-# First a fixed example: a prime root, with all three exponents at 1.
+# Each edge of an outer graph becomes a solid block of the adjacency matrix (eq. 4 and 5).
 
 
 # %%
@@ -377,29 +96,147 @@ def draw(n, gamma, exponent, root):
     return fig
 
 
-draw(120, 1.0, 1.0, "prime")
-plt.show()
-
-# %% [markdown]
-# Set the exponent to −2 for a wide, shallow tree like those of notebook 09, and to 3 for large
-# blocks. Then raise γ to 3: one child takes nearly everything, level after level.
-
 # %% tags=["nbval-ignore-output"]
 Explorer(
     draw,
     n=slider("Vertices n", 120, 10, 1000, 10),
     gamma=slider("Urn's γ", 1.0, 0.0, 4.0, 0.1),
-    exponent=slider("Exponent α of the number of children", 1.0, -3.0, 4.0, 0.25),
+    exponent=slider("Exponent α", 1.0, -3.0, 4.0, 0.25),
     root=choice("Kind of the root", ["prime", "series", "parallel"]),
 )
 
 # %% [markdown]
+# Set α to −2 for a wide, shallow tree like those of notebook 09, and to 3 for large blocks. Then
+# raise γ to 3: one child takes nearly everything, level after level.
+#
+# ## Answers without the edges
+#
+# A vertex's neighbours are whole modules: at each node above it, the children joined to its own.
+# If those hold $s_j$ vertices at level j, its degree is $\sum_j s_j$ (eq. 6). Its triangles are the
+# edges among those neighbours, which is *half* the diagonal of $A^3$. Equation 15 counts the edges
+# between two neighbouring children of one node. It misses the edges *inside* such a child, and the
+# $s_i s_j$ pairs from two levels, all of which are joined. With those added, the tree alone gives
+# the triangles, even of a graph whose edges would not fit in any laptop.
+
+# %%
+small = ModularModel(40, exponents={"prime": 4, "parallel": 1}).tree(seed=1)
+print("Decomposing gives the tree back:", padic.decompose(small.graph()) == small)
+print("Its triangles are those of networkx:", small.triangles() == nx.triangles(small.graph()))
+huge = ModularModel(10**6, root="series", transitions={"parallel": "series"}).tree(seed=1)
+print(f"{huge!r}\nclustering {huge.average_clustering():.3f}, diameter {huge.diameter()}")
+
+# %% [markdown]
+# ## Do the paper's formulas hold?
+#
+# They are all for γ = 1. Here are their ingredients, each at one small case.
+#
+# - **The urn.** The paper prints the variance $n(n+K)(K-1) / (K^2(K+1))$ of a child's size, and the
+#   covariance $n(n-1) / (K(K+1))$. But the sizes have a fixed sum, so the covariance is negative:
+#   $-n(n-K) / (K^2(K+1))$, and the variance is $1 - K$ times that. The printed values belong to an
+#   urn that allows empty children, and even there the second is the raw moment $E[n_k n_l]$.
+# - **A vertex's depth L.** Its chance is printed as $\binom{n-2}{L-1}$, which is a count. A vertex
+#   lands in a child of size s with the chance 2s / (n(n − 1)), and a recursion does the rest.
+# - **A child's size at level j** is given as $n / (K_1 + \dots + K_j)$, but the counts multiply.
+# - **Equation 10** says that the chance of exactly m neighbouring children falls like
+#   $m^{1-\alpha}$. Under a series root only K = m + 1 gives that, so it falls like $m^{-\alpha}$.
+# - **Lemma 2** bounds the mean diameter by 2 P(series root) + P(prime root) E(K). That holds.
+
+
+# %%
+@cache
+def at_depth(n, level):
+    """The chance that a random vertex of `branching(n, 2)` is a leaf at this depth."""
+    if n == 1 or level == 0:
+        return float(n == 1 and level == 0)
+    return sum(2 * s / (n * (n - 1)) * at_depth(s, level - 1) for s in range(1, n))
+
+
+a, b = urn(20, 4, 1, 100_000, seed=1).T[:2] - 5
+deep = [sum(v.depth == 3 for v in t.nodes("leaf")) / 6 for t in grow(branching(6, 2), 2000)]
+firsts = [t.root.children[0] for t in grow(branching(600, 3), 2000)]
+sizes = [(node.children or [node])[0].size for node in firsts]
+wide = ModularModel(30, root="series", exponents={"series": 2})
+tens = [len(t.root.children) == 11 for t in grow(wide, 6000)]
+ones = 2**-2 / sum(k**-2 for k in range(2, 31))  # The chance of one neighbouring child.
+widths = [t.diameter() for t in grow(ModularModel(20, root={"prime": 0.5, "series": 0.5}), 300)]
+bound = 1 + np.average(range(4, 21), weights=np.arange(4, 21) ** 2) / 2  # The default α is -2.
+rows = {
+    "variance, n = 20, K = 4": (20 * 24 * 3 / 80, 20 * 16 * 3 / 80, estimate(a * a)),
+    "covariance": (20 * 19 / 20, -20 * 16 / 80, estimate(a * b)),
+    "P(L = 3), n = 6": (math.comb(4, 2), at_depth(6, 3), estimate(deep)),
+    "size at level 2, n = 600, K = 3": (600 / (3 + 3), 600 / (3 * 3), estimate(sizes)),
+    "eq. 10, m = 10, α = 2, scaled to m = 1": (ones / 10, ones * (2 / 11) ** 2, estimate(tens)),
+    "Lemma 2's bound, n = 20": (bound, bound, estimate(widths)),
+}
+pd.DataFrame(rows.values(), rows, ["printed", "right", "simulated"]).round(3)
+
+# %% [markdown]
+# The paper's results inherit these slips, and leave out that a larger child is likelier to hold a
+# given vertex. Lemma 1 sums the sizes of neighbours over the levels; we give it the right P(L).
+# Lemma 3 does the same for eq. 15, so with two children at each node it predicts no triangles.
+# Exact means follow from the recursion of `plain_edges`.
+#
+# Equation 8 looks at a series root with K children alone, and gives each neighbouring child n / K
+# vertices, as a *lower* bound. But a random vertex tends to sit in a large child, which leaves only
+# (n + 1) / (K + 1) for each of the K − 1 others (Remark 2 prints K(K − 1)). For clustering, eq. 17
+# to 19 give $(n-1)K / ((K-1)(K+n))$, which can exceed 1. The expected joined pairs of neighbours
+# over the expected pairs are $J / (J + 2(n-K))$, with $J = (K-2)(n+2)$.
+
+
+# %%
+@cache
+def exact(n, series):
+    """The mean numbers of edges and of triangles in a node of n vertices."""
+    edges = triangles = 0
+    for s in range(1, n):
+        e, t = exact(s, not series)
+        edges += (2 * e + series * s * (n - s)) / (n - 1)
+        triangles += (2 * t + series * 2 * e * (n - s)) / (n - 1)
+    return edges, triangles
+
+
+def lemma_1(n):  # The series nodes are at the odd levels, and each gives one neighbour.
+    return sum(at_depth(n, L) * sum(n / (2 * j) for j in range(1, L + 1, 2)) for L in range(1, n))
+
+
+def panel(ax, x, printed, right, samples, measure):
+    values, color = [[measure(t) for t in sample] for sample in samples], COLORS["ModularModel"]
+    ax.plot(x, printed, "--", color=COLORS["neutral"], label="as printed")
+    ax.plot(x, right, color=color, lw=1, label="corrected")
+    means, errors = np.mean(values, axis=1), 2 * sem(values, axis=1)
+    ax.errorbar(x, means, errors, fmt="o", ms=4, color=color, label="simulated")
+
+
+def degree(tree):
+    return 2 * tree.number_of_edges() / tree.n
+
+
+ns, ks, n = np.arange(5, 45, 5), np.arange(2, 9), 30
+binary = [grow(branching(size, 2), 500) for size in ns]
+flat = [grow(branching(n, k, max_children={"series": k}), 500) for k in ks]
+edges, triangles = np.array([exact(size, True) for size in ns]).T / ns
+printed, joined = (n - 1) * ks / ((ks - 1) * (ks + n)), (ks - 2) * (n + 2)
+
+fig, (top, low) = figure(2, 2, height=2.7)
+panel(top[0], ns, list(map(lemma_1, ns)), 2 * edges, binary, degree)
+panel(top[1], ns, 0 * ns, 3 * triangles, binary, lambda t: sum(t.triangles().values()) / t.n)
+panel(low[0], ks, n * (ks - 1) / ks, (n + 1) * (ks - 1) / (ks + 1), flat, degree)
+panel(low[1], ks, printed, joined / (joined + 2 * (n - ks)), flat, padic.Tree.average_clustering)
+top[0].set(title="Lemma 1", xlabel="vertices n", ylabel="mean degree")
+top[1].set(title="Lemma 3", xlabel="vertices n", ylabel="mean triangles at a vertex")
+low[0].set(title="Equation 8", xlabel="children of the root K", ylabel="mean degree, n = 30")
+low[1].set(title="Equations 17 to 19", xlabel="children of the root K", ylabel="mean clustering")
+top[0].legend(frameon=False)
+plt.show()
+
+# %% [markdown]
+# The corrected clustering is a ratio of means and not a mean of ratios, so it is still an
+# approximation, but a close one.
+#
 # ## Fitting the model
 #
 # The paper leaves fitting open. A graph's tree shows every draw that the model would have made, so
-# each parameter can be estimated from its own nodes: the kinds by counting, the exponents by
-# maximum likelihood, γ by matching how uneven the children's sizes are, and the prime graphs' mean
-# degree by matching their edges. First, does that recover parameters that we know?
+# each parameter can be estimated from its own nodes. Does that recover parameters that we know?
 
 # %%
 known = ModularModel(300, gamma=1.5, prime_degree=3, exponents={"prime": 1, "parallel": 2})
@@ -409,68 +246,61 @@ recovered = fit_model(*(known.graph(seed) for seed in range(30)), seed=1).to_fra
 pd.DataFrame({"true": truth}).join(recovered).round(2)
 
 # %% [markdown]
-# From 30 graphs it does, to about two standard errors at worst. One real network gives much less
-# to go on. Zachary's club has three inner nodes, and the column `nodes` shows how few bear on each
-# parameter. Where none does, the default stays; an infinite error marks a bound on one side only.
-
-# %%
-club = datasets.network("karate")
-fit_model(club, seed=1)
-
-# %% [markdown]
-# The test of a fit is what it grows. We set 100 look-alikes beside 100 Erdős-Rényi (ER) and 100
-# Barabási-Albert graphs with as many vertices and edges. A cell shows the median, and in brackets
-# the range of the middle 90%.
-
-
-# %%
-def judge(graphs):
-    fig, axes = figure(len(graphs), width=2 + 3 * len(graphs), squeeze=False)
-    for ax, (title, graph) in zip(axes.flat, graphs.items(), strict=True):
-        drawn = lookalikes(graph, fit_model(graph, seed=1).model, 100, seed=1)
-        table = compare(graph, drawn).map(lambda x: f"{round(x, 2):g}")
-        cells = {title: table["observed"]}
-        for name, sample in drawn.items():
-            cells[name] = table[name].agg(lambda row: "{} ({} to {})".format(*row), axis=1)
-            trees.degrees(ax, sample, name)
-        trees.degrees(ax, [padic.decompose(graph)], "observed")
-        ax.set(
-            title=title,
-            ylim=(0.5 / len(graph), 1.2),
-            xlim=(0, 1.2 * max(dict(graph.degree).values())),
-        )
-        print(pd.DataFrame(cells).to_string(), end="\n\n")
-    axes[0, 0].legend(fontsize=8, frameon=False)
-    plt.show()
-
-
-judge({"Karate club": club})
-
-# %% [markdown]
-# The model gets the tree about right, where the other two have too few twins. But its largest
-# degree is typically 11, against the club's 17, and it has a quarter of the clustering. Hubs and
-# triangles lie *inside* the prime root, whose outer graph the model draws at random.
+# From 30 graphs it does, to about two standard errors at worst. But a real network is mostly one
+# large prime node, which the paper's model fills at random: its hubs and triangles are lost. And
+# one exponent cannot serve both sets of twins and a parallel root, whose children are components.
 #
-# Next come the macaque's cortex and *E. coli*. We fit *E. coli* twice: whole, and its largest
-# component alone.
+# So a fit holds two models. `fit.parametric` is the paper's. `fit.model` joins the two papers, with
+# a hierarchy of groups above and exact modules below:
+#
+# - The components have the sizes of the real ones, and so do the children of any module of ten or
+#   more vertices.
+# - If such a module is prime, its outer graph is rewired. It stays prime, with its degrees, and
+#   with as many edges in and between the groups of [`find_groups`](14-find-the-groups.ipynb).
+# - Smaller modules are grown anew, by the paper's rules.
+#
+# Such a model could cheat, by handing the data back. So we also count the real edges that it keeps.
+# Here are 40 graphs from each model, beside Erdős-Rényi (ER) and Barabási-Albert (BA) graphs with
+# as many vertices and edges. A cell shows the median, and in brackets the middle 90%.
+
+
+# %%
+def judge(graph, ax):
+    fit = fit_model(graph, seed=1)
+    drawn = lookalikes(graph, fit.model, 40, seed=1)
+    for name, sample in [*drawn.items(), ("observed", [padic.decompose(graph)])]:
+        trees.degrees(ax, sample, name)
+    ax.set(ylim=(0.5 / len(graph), 1.2), xlim=(0, 1.2 * max(dict(graph.degree).values())))
+    names = ["fit.model", "ER", "BA", "fit.parametric"]
+    drawn = dict(zip(names, [*drawn.values(), grow(fit.parametric, 40)], strict=True))
+    table = compare(graph, drawn).loc[["edges", "degree distance", "clustering", "edges kept"]]
+    table = table.map(lambda x: f"{round(x, 2):g}")
+    cells = {x: table[x].agg(lambda row: "{} ({} to {})".format(*row), axis=1) for x in names}
+    return pd.DataFrame({"observed": table["observed"]} | cells)
+
 
 # %% tags=["nbval-ignore-output"]
-if datasets.available("macaque", "ecoli"):
-    ecoli = datasets.network("ecoli")
-    giant = ecoli.subgraph(max(nx.connected_components(ecoli), key=len)).copy()
-    judge({"Macaque": datasets.network("macaque"), "E. coli": ecoli, "E. coli, largest": giant})
+names = ["karate", "mouse-1", "mouse-2", "macaque", "cat", "ecoli"]
+names = [name for name in names if datasets.available(name)]
+fig, axes = figure(min(len(names), 3), math.ceil(len(names) / 3), width=10, squeeze=False)
+tables = {}
+for ax, name in zip(axes.flat, names, strict=False):
+    tables[name] = judge(nx.convert_node_labels_to_integers(datasets.network(name)), ax)
+    ax.set_title(name)
+labels = ["fit.model", "ER", "BA", "observed"]
+fig.legend(axes.flat[0].lines, labels, loc="outside lower center", ncols=4, frameon=False)
+plt.show()
+pd.concat(tables)
 
 # %% [markdown]
-# The model fails in three ways.
+# The degree distance is that of Kolmogorov and Smirnov. The look-alikes have the right number of
+# edges, and the closest degrees on all six. The paper's model alone misses the degrees, and on the
+# two networks that are not connected it draws a small part of the edges. In clustering the
+# look-alikes are well ahead on the macaque, the cat and *E. coli*; on the rest the ranges overlap.
+# In the club it is only half the real one, as no groups were found to hold the triangles together.
 #
-# - **It is blind inside a prime.** The macaque's tree is matched, but its hubs and clustering are
-#   not. There the model is little more than an ER graph, and Barabási-Albert has better hubs.
-# - **One exponent serves all parallel nodes.** In *E. coli* they are mostly sets of twins, whose
-#   children are single vertices. The root is parallel too, so it is shattered likewise, and the
-#   look-alikes have no giant component. Fit connected graphs, as the paper's Remark 2 suggests.
-# - **Size is independent of position.** In the largest component most sets of twins hang on one
-#   or two regulators. The model joins them as freely as any other child, even to each other, and so
-#   makes too many edges.
+# The price is in the last row. The cat's cortex is so dense that even an ER graph shares a third of
+# its edges, and a look-alike keeps over two thirds. On the sparse networks it is mostly new.
 #
 # ## The answer
 #
@@ -478,13 +308,15 @@ if datasets.available("macaque", "ecoli"):
 # outer graph. The result decomposes into exactly that tree, which gives degrees, triangles and
 # distances without the edges. In our reconstruction eq. 4 to 6 and Lemma 2 hold. The urn's second
 # moments, Lemmas 1 and 3, eq. 8, the exponent of eq. 10, eq. 15 and eq. 17 to 19 need the
-# corrections above, which we checked at γ = 1 on trees with a series root. Fitted to three real
-# networks, the model imitates the trees of connected graphs, but not their clustering.
+# corrections above, which we checked at γ = 1 on trees with a series root. The model alone does not
+# pass for a real network. With the degrees and groups of the real prime nodes it comes closer
+# than ER or BA, on the six that we tried. Use its graphs as a baseline, never as anonymised data.
 #
 # ## Things to try
 #
-# 1. Use `tree.statistics()` to plot the depth against n at γ = 1 and at γ = 3. Which grows like
-#    log n?
-# 2. Run `judge` on `nx.windmill_graph(6, 5)`, which has no prime node. Is clustering matched now?
-# 3. Find `transitions` and `exponents` for which a graph with a prime root has clustering above
-#    0.5. Which kind of node did you need?
+# 1. Take the "depth" from `branching(n, 2, gamma=gamma).tree(seed=1).statistics()` for n = 100,
+#    1,000 and 10,000, at γ = 1 and at γ = 3. Which grows like log n?
+# 2. The graph `nx.windmill_graph(6, 5)` has no prime node. Fit it, and pass its `lookalikes` to
+#    `compare`. Is its clustering matched? Are the look-alikes more than copies?
+# 3. Find `transitions` and `exponents` for which `ModularModel(200, root="prime", ...)` has an
+#    average clustering above 0.5. Which kind of node did you need?

@@ -1,6 +1,6 @@
 """The flat arrays that hold a modular decomposition tree."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -49,6 +49,14 @@ class Places(NamedTuple):
     order: Ints
 
 
+def to_sparse(ends: Counts, n: int) -> Any:
+    """Return the adjacency matrix of n vertices with these edges; each end has a row."""
+    from scipy.sparse import csr_array
+
+    both = np.hstack([ends, ends[::-1]]).astype(np.int32)
+    return csr_array((np.ones(both.shape[1], bool), tuple(both)), (n, n))
+
+
 @njit(cache=True, nogil=True)
 def locate(start: Ints, vertex: Ints) -> tuple[Ints, Ints, Counts, Counts, Ints]:
     """Return the fields of `Places`."""
@@ -70,7 +78,9 @@ def locate(start: Ints, vertex: Ints) -> tuple[Ints, Ints, Counts, Counts, Ints]
 
 
 @njit(cache=True, nogil=True)
-def link(kind: Kinds, start: Ints, vertex: Ints, indptr: Ints, indices: Ints) -> tuple[Ints, Ints]:
+def outer_graphs(
+    kind: Kinds, start: Ints, vertex: Ints, indptr: Ints, indices: Ints
+) -> tuple[Ints, Ints]:
     """Return the fields of `Outer`.
 
     A vertex may be read at many levels, but each level has as many edges of its own to pay for it.

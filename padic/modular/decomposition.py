@@ -21,28 +21,44 @@ from padic.modular.tree import Tree
 
 _Indices = NDArray[np.uint32]
 _IDLE, _STACKED = 0, 1  # A part's state; a queued part has its slot in the queue, from 2 up.
-_ALONE = 0  # The part of any vertex that shares it with no other, which spares most look-ups.
+_SINGLETON = 0  # The part of any vertex that shares it with no other, which spares most look-ups.
 
 
 def decompose(graph: Any) -> Tree:
-    """Return the tree of a graph's strong modules.
+    """Return the modular decomposition of a graph: the tree of its strong modules.
 
-    A module is a set of vertices that every other vertex sees wholly or not at all, and a strong
-    one overlaps no other. `graph` is an undirected networkx graph or a symmetric scipy sparse
-    matrix. Loops, repeated edges and weights are ignored. Children come in the order in which
-    the graph lists their earliest vertices.
+    A module is a set of vertices that every other vertex is joined to wholly or not at all, and a
+    strong one overlaps no other. Modules are exact, so one wrong edge can break one. For groups
+    whose members only tend to link to each other, use `find_groups`.
 
+    Parameters
+    ----------
+    graph : networkx.Graph or scipy sparse matrix
+        Undirected. Weights, loops and repeated edges are ignored.
+
+    Returns
+    -------
+    Tree
+        Children come in the order in which the graph lists their earliest vertices.
+
+    Raises
+    ------
+    ValueError
+        If the graph is directed or has no vertices.
+
+    Examples
+    --------
     >>> import networkx as nx
     >>> tree = decompose(nx.Graph(["ab", "bc", "bd", "ce", "de"]))
     >>> print(tree)
     prime(a,b,parallel(c,d),e)
-    >>> tree.root.kind, tree.root.children[2].vertices
-    ('prime', ('c', 'd'))
+    >>> tree.table()["members"].tolist()
+    ['c, d']
     """
     labels, indptr, indices = adjacency(graph)
     rows = indptr.view(np.uint32), indices.view(np.uint32)
     order = _refine(*rows)
-    shape = _by_level(*_nest(order, *_fractures(*rows, order)))
+    shape = _level_order(*_build_tree(order, *_fractures(*rows, order)))
     return Tree(labels, Shape(*shape, indptr, indices))
 
 
@@ -64,7 +80,7 @@ def _refine(indptr: _Indices, indices: _Indices) -> _Indices:
     can_split = np.ones(n, np.bool_)  # False once scanned with no neighbour in its own part.
     table = np.empty((n + 1, 4), np.uint32)  # A row per part, so a visit misses the cache once.
     start, stop, hits, state = table[:, 0], table[:, 1], table[:, 2], table[:, 3]
-    speaker = np.full(n + 1, n, np.uint32)  # The vertex last scanned for a whole part, or n.
+    first_pivot = np.full(n + 1, n, np.uint32)  # The vertex last scanned for a whole part, or n.
     stack, touched = np.empty(n, np.uint32), np.empty(n, np.uint32)
     queue = np.empty(n + 2, np.uint32)
     start[1], stop[1], hits[1], state[1] = 0, n, 0, _IDLE
@@ -78,26 +94,26 @@ def _refine(indptr: _Indices, indices: _Indices) -> _Indices:
         order[source], position[other] = other, source
         order[np.uint32(to)], position[v] = v, to
 
-    def carve(old: Any, count: Any, right: Any) -> Any:
+    def split(old: Any, count: Any, right: Any) -> Any:
         """Give one end of a part the number `parts`."""
         new, a, b = np.uint32(parts), np.int64(start[old]), np.int64(stop[old])
         at = np.uint32(b - count if right else a)
         start[new], stop[new], hits[new], state[new] = at, at + count, 0, _IDLE
         start[old], stop[old] = (a, b - count) if right else (a + count, b)
         while at < stop[new]:
-            part[order[at]] = new if count > 1 else _ALONE
+            part[order[at]] = new if count > 1 else _SINGLETON
             at = np.uint32(at + 1)
         if b - a - count == 1:
-            part[order[start[old]]] = _ALONE
+            part[order[start[old]]] = _SINGLETON
         return new
 
     while parts < n:
-        while part[order[cursor]] == _ALONE:
+        while part[order[cursor]] == _SINGLETON:
             cursor += 1
         whole = part[order[cursor]]
-        centre = order[cursor] if speaker[whole] == n else speaker[whole]
+        centre = order[cursor] if first_pivot[whole] == n else first_pivot[whole]
         assert part[centre] == whole
-        speaker[whole], middle, end = n, cursor, stop[whole]
+        first_pivot[whole], middle, end = n, cursor, stop[whole]
         for i in range(indptr[centre], indptr[centre + 1]):
             if part[indices[i]] == whole:
                 move(indices[i], middle)
@@ -105,22 +121,22 @@ def _refine(indptr: _Indices, indices: _Indices) -> _Indices:
         move(centre, middle)
         if cursor < middle < end - 1:
             parts += 1
-            new = carve(whole, middle - cursor, False)
+            new = split(whole, middle - cursor, False)
             small, large = (new, whole) if size(new) <= size(whole) else (whole, new)
             stack[0], state[small], queue[tail], state[large] = small, _STACKED, large, tail
             height, tail = 1, tail + 1
         parts += 1
-        carve(whole, 1, middle == end - 1)
+        split(whole, 1, middle == end - 1)
 
         while (height > 0 or head < tail) and parts < n:
             if height > 0:
                 height -= 1
                 pivot = stack[np.uint32(height)]
                 count = size(pivot)
-            else:  # With the stack empty the oldest part is a module: one vertex speaks for it.
+            else:  # With the stack empty the oldest part is a module: any one vertex stands for it.
                 pivot, count = queue[np.uint32(head)], 1
                 head += 1
-                speaker[pivot] = order[start[pivot]]
+                first_pivot[pivot] = order[start[pivot]]
             state[pivot], here = _IDLE, np.int64(start[pivot])
             low, high = min(here, middle), max(here, middle)  # Parts between split to the right.
             for at in range(here, here + count):
@@ -132,7 +148,7 @@ def _refine(indptr: _Indices, indices: _Indices) -> _Indices:
                     w, entry = indices[entry], np.uint32(entry + 1)
                     p = part[w]
                     at_home |= p == pivot
-                    if p == _ALONE or p == pivot or start[p] >= end:
+                    if p == _SINGLETON or p == pivot or start[p] >= end:
                         continue
                     prefetch(indices, indptr[w])
                     touched[np.uint32(listed)], moved = p, np.int64(hits[p])
@@ -147,7 +163,7 @@ def _refine(indptr: _Indices, indices: _Indices) -> _Indices:
                     if moved == size(p):
                         continue
                     parts += 1
-                    small = new = carve(p, moved, (low < start[p]) & (start[p] < high))
+                    small = new = split(p, moved, (low < start[p]) & (start[p] < high))
                     slot = state[p]
                     if slot != _STACKED:
                         small, large = (new, p) if moved <= size(p) else (p, new)
@@ -178,20 +194,22 @@ def _fractures(indptr: _Indices, indices: _Indices, order: _Indices) -> tuple[_I
         entry, low, high = indptr[v], gap, gap
         while entry < indptr[v + 1]:
             w, entry = indices[entry], np.uint32(entry + 1)
-            # Unless the vertex before v saw w too, w cuts this gap and the one after its last seer.
-            seer, at, last_seen[w] = last_seen[w], position[w], j
-            cutter = at if seer != gap else gap
+            # Unless the vertex before v is joined to w too, w cuts this gap and its previous one.
+            previous, at, last_seen[w] = last_seen[w], position[w], j
+            cutter = at if previous != gap else gap
             low, high = min(low, cutter), max(high, cutter)
-            lo[seer], hi[seer] = min(lo[seer], cutter), max(hi[seer], cutter)
+            lo[previous], hi[previous] = min(lo[previous], cutter), max(hi[previous], cutter)
         lo[gap], hi[gap] = min(lo[gap], low), max(hi[gap], high)
     for u in range(n):
-        seer = last_seen[u]
-        lo[seer], hi[seer] = min(lo[seer], position[u]), max(hi[seer], position[u])
+        previous = last_seen[u]
+        lo[previous], hi[previous] = min(lo[previous], position[u]), max(hi[previous], position[u])
     return span, twins
 
 
 @njit(cache=True, nogil=True)
-def _nest(order: _Indices, span: _Indices, twins: Kinds) -> tuple[_Indices, Kinds, _Indices, Any]:
+def _build_tree(
+    order: _Indices, span: _Indices, twins: Kinds
+) -> tuple[_Indices, Kinds, _Indices, Any]:
     """Return each node's parent, kind and number of children, and the root. Leaves come first.
 
     An interval is a module if it holds the spans of its gaps. The sweep keeps the finished nodes
@@ -233,7 +251,7 @@ def _nest(order: _Indices, span: _Indices, twins: Kinds) -> tuple[_Indices, Kind
 
 
 @njit(cache=True, nogil=True)
-def _by_level(
+def _level_order(
     parent: _Indices, kind: Kinds, children: _Indices, root: Any
 ) -> tuple[Kinds, Ints, Ints]:
     """Renumber the nodes as `Shape` has them."""

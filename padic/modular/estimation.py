@@ -12,19 +12,16 @@ from padic.engine.random import derive
 from padic.modular import growth
 from padic.modular.arrays import LEAF, PARALLEL, PRIME, SERIES, Counts, Floats, Kinds
 from padic.modular.decomposition import as_tree
+from padic.modular.fitted import FittedModel, is_kept
 from padic.modular.model import INNER, MAX_EXPONENT, ByKind, ModularModel
 from padic.modular.tree import Tree
 
 MAX_GAMMA = 8.0  # By then the largest child takes nearly everything, and more makes no difference.
+URN_VERTICES = 500_000  # Gamma rests on the smallest nodes, up to this many vertices in all.
 
 
 class Estimate(NamedTuple):
-    """A parameter's value, its standard error, and the number of nodes that bear on it.
-
-    >>> import networkx as nx
-    >>> fit_model(nx.path_graph(4), seed=1).estimates[-1]
-    Estimate(parameter='prime_degree', value=4.0, stderr=nan, nodes=0)
-    """
+    """A parameter's value, its standard error, and the number of nodes that bear on it."""
 
     parameter: str
     value: float
@@ -34,26 +31,41 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class ModularFit:
-    """The result of `fit_model`. A parameter that no node bears on keeps its default, with a
-    standard error of NaN; one that the trees bound on one side only has an infinite one.
+    """The result of `fit_model`.
 
-    >>> import networkx as nx
-    >>> fit = fit_model(nx.karate_club_graph(), seed=1)
-    >>> fit.model.n, fit.to_frame().loc["prime_degree"].round(1).to_dict()
-    (34, {'value': 4.7, 'stderr': 0.4, 'nodes': 1.0})
+    Attributes
+    ----------
+    model : FittedModel
+        Draws look-alikes, which follow the graph's components, degrees and groups.
+    parametric : ModularModel
+        The paper's model, fitted to all nodes. It imitates the tree of a connected graph, but not
+        its hubs or clustering.
+    estimates : tuple of Estimate
+        The `parameter`, `value`, `stderr` and `nodes` of each of that model's parameters. One that
+        no node bears on keeps its default, with an error of NaN. One that the trees bound on one
+        side only has an infinite error.
+    seed : int
+        The seed that repeats this result.
     """
 
-    model: ModularModel
+    model: FittedModel
+    parametric: ModularModel
     estimates: tuple[Estimate, ...]
     seed: int
 
     @property
     def parameters(self) -> dict[str, Any]:
-        """Those of the fitted model, ready for JSON."""
-        return self.model.parameters
+        """Those of the `parametric` model, ready for JSON."""
+        return self.parametric.parameters
 
     def to_frame(self) -> Any:
-        """Return a pandas table with a row for each parameter."""
+        """Return the estimates as a table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each parameter, with its `value`, `stderr` and `nodes`.
+        """
         import pandas as pd
 
         return pd.DataFrame(self.estimates).set_index("parameter")
@@ -63,30 +75,57 @@ class ModularFit:
 
 
 def fit_model(*graphs: Any, seed: int | None = None) -> ModularFit:
-    """Estimate a `ModularModel` from one or more graphs or trees; n is their mean size.
+    """Fit a random modular decomposition tree to one or more graphs.
 
     Kinds and exponents are found by maximum likelihood, with `max_children` left open. Gamma is
     the value at which simulated urns match the sum of the logarithms of the children's sizes, and
     `prime_degree` the one that matches the number of outer edges. The errors assume the model,
-    and are rough for a parameter that only a few nodes bear on.
+    and are rough for a parameter that only a few nodes bear on. The time is near-linear in the
+    number of vertices, however deep the tree.
 
-    A parallel root shares its exponent with every set of twins, which suits few real networks.
-    Fit the largest component of a graph that is not connected.
+    Parameters
+    ----------
+    *graphs : networkx.Graph, scipy sparse matrix or Tree
+        Undirected, and connected or not. The model's n is their mean size.
+    seed : int, optional
+        The same seed gives the same fit.
 
-    >>> fit = fit_model(*map(ModularModel(500, gamma=1.5).tree, range(20)), seed=1)
-    >>> gamma = fit.to_frame().loc["gamma"]
-    >>> bool(abs(gamma.value - 1.5) < 3 * gamma.stderr < 0.5)
-    True
+    Returns
+    -------
+    ModularFit
+        A `model` that draws look-alikes, and the estimates for the paper's `parametric` one.
+
+    Raises
+    ------
+    ValueError
+        If no graph has four or more vertices, with some pairs joined and some not.
+
+    Examples
+    --------
+    >>> club = padic.datasets.network("karate")
+    >>> lookalike = fit_model(club, seed=1).model.graph(seed=1)
+    >>> set(lookalike) == set(club), padic.decompose(lookalike).statistics()["largest prime"]
+    (True, 29)
     """
     if not graphs:
         raise TypeError("fit_model needs at least one graph or tree")
-    seed = check_seed(seed)
-    trees = [as_tree(graph) for graph in graphs]
-    kind, above, size, count, logs, links = map(
-        np.concatenate, zip(*map(_inner, trees), strict=True)
-    )
-    default, found = ModularModel(round(sum(tree.n for tree in trees) / len(trees))), []
+    seed, trees = check_seed(seed), tuple(map(as_tree, graphs))
+    if not any(t.n >= 4 and 0 < t.number_of_edges() < math.comb(t.n, 2) for t in trees):
+        raise ValueError(
+            "there is nothing to fit in a graph that has under four vertices, no edges or every "
+            "edge; pass a larger graph, or if it came from weights, choose another threshold"
+        )
+    n = round(sum(tree.n for tree in trees) / len(trees))
+    columns = [np.concatenate(column) for column in zip(*map(_inner, trees), strict=True)]
+    regrown = np.concatenate([~is_kept(tree)[tree.shape.kind != LEAF] for tree in trees])
+    small, _ = _estimate(n, [column[regrown] for column in columns], seed)
+    return ModularFit(FittedModel(trees, small, seed), *_estimate(n, columns, seed), seed)
 
+
+def _estimate(n: int, columns: list[Any], seed: int) -> tuple[ModularModel, tuple[Estimate, ...]]:
+    """Fit the paper's model to some of the nodes of `_inner`."""
+    kind, above, size, count, logs, links = columns
+    default, found = ModularModel(n), []
     rows = []
     for parent, row in enumerate([*default.transitions, default.root]):
         chances = _kinds(parent, kind[above == parent], size[above == parent], row)
@@ -105,7 +144,7 @@ def fit_model(*graphs: Any, seed: int | None = None) -> ModularFit:
         gamma=gamma.value,
         prime_degree=degree.value,
     )
-    return ModularFit(model, (*found, *exponents, gamma, degree), seed)
+    return model, (*found, *exponents, gamma, degree)
 
 
 def _inner(tree: Tree) -> list[Any]:
@@ -164,8 +203,10 @@ def _exponent(kind: int, size: Counts, count: Ints, default: float) -> Estimate:
 
 
 def _gamma(size: Counts, count: Ints, logs: Floats, seed: int, default: float) -> Estimate:
-    telling = size >= count + 2  # With one vertex to spare, every gamma gives the same sizes.
-    size, count, target = size[telling], count[telling], logs[telling].sum()
+    used = np.flatnonzero(size >= count + 2)  # With one vertex to spare, gamma has no effect.
+    used = used[np.argsort(size[used], kind="stable")]
+    used = used[size[used].cumsum() - size[used] < URN_VERTICES]  # A deep tree has n² in all.
+    size, count, target = size[used], count[used], logs[used].sum()
     if not len(size):
         return Estimate("gamma", default, math.nan, 0)
     repeats = int(np.clip(200_000 // size.sum(), 4, 1000))

@@ -1,14 +1,24 @@
 """The random steps that grow a tree: the urn, the nodes, and outer graphs that are prime."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 
 from padic.adjacency import Ints
-from padic.modular.arrays import LEAF, PRIME, Floats, Kinds
+from padic.modular.arrays import LEAF, PRIME, Counts, Floats, Kinds
 
 FEWEST = (4, 2, 2)  # The fewest children of each kind of node.
+
+
+class Template(NamedTuple):
+    """A tree to grow along: a `kept` node passes on the kinds and sizes of its children."""
+
+    kind: Kinds
+    start: Ints
+    size: Counts
+    kept: NDArray[np.bool_]
 
 
 def urn_weights(n: int, gamma: float) -> Floats:
@@ -80,27 +90,35 @@ def urns(rng: np.random.Generator, totals: Ints, counts: Ints, weight: Floats) -
 
 @njit(cache=True, nogil=True)
 def nodes(
-    rng: np.random.Generator, chances: Floats, laws: Floats, weight: Floats
-) -> tuple[Kinds, Ints, Ints]:
-    """Return the first three fields of a `Shape`, with the vertices numbered from left to right.
+    rng: np.random.Generator, chances: Floats, laws: Floats, weight: Floats, template: Any
+) -> tuple[Kinds, Ints, Ints, NDArray[np.bool_]]:
+    """Return the first three fields of a `Shape`, and which nodes a `Template`, if any, kept.
 
     `chances[parent's kind, has four vertices]` are the running sums of the chances of each kind,
-    the root's under LEAF. `laws[kind]` are those of the weights of each number of children.
+    the root's under LEAF. `laws[kind]` are those of the weights of each number of children. The
+    vertices are numbered from left to right.
     """
     n = len(weight) - 1
     kind, start = np.full(2 * n, LEAF, np.int8), np.empty(2 * n, np.int32)
     size, vertex, sums = np.empty(2 * n, np.int32), np.zeros(2 * n, np.int32), np.empty(2 * n)
+    kept, origin = np.zeros(2 * n, np.bool_), np.zeros(2 * n, np.int32)  # Its node in the template.
     size[0], made, x = n, 1, 0
     while x < made:
         start[x] = made
         if size[x] > 1:  # Until now, kind[x] has held the kind of the parent.
             row, u = chances[kind[x], int(size[x] >= 4)], rng.random()
             kind[x] = own = int(u >= row[0]) + int(u >= row[1])
-            u, k, most = rng.random() * laws[own, size[x]], 2, size[x]
-            while k < most:
-                middle = (k + most) // 2
-                k, most = (middle + 1, most) if laws[own, middle] <= u else (k, middle)
-            _urn(rng, size[made : made + k], size[x], weight, sums)
+            if template is not None and (x == 0 or origin[x]):
+                kind[x] = own = template.kind[origin[x]]
+                kept[x] = template.kept[origin[x]]
+            if template is not None and kept[x]:
+                children = np.arange(template.start[origin[x]], template.start[origin[x] + 1])
+                k = len(children)
+                origin[made : made + k], size[made : made + k] = children, template.size[children]
+            else:
+                law = laws[own, : size[x] + 1]
+                k = np.searchsorted(law, rng.random() * law[-1], side="right")
+                _urn(rng, size[made : made + k], size[x], weight, sums)
             first = vertex[x]
             for c in range(made, made + k):
                 kind[c], vertex[c] = own if size[c] > 1 else LEAF, first
@@ -108,7 +126,7 @@ def nodes(
             made += k
         x += 1
     start[made] = made
-    return kind[:made].copy(), start[: made + 1].copy(), vertex[:made].copy()
+    return kind[:made].copy(), start[: made + 1].copy(), vertex[:made].copy(), kept[:made]
 
 
 @njit(cache=True, nogil=True)

@@ -11,7 +11,9 @@ from padic.modular.arrays import PARALLEL, SERIES, Counts, Kinds, Outer, Places,
 
 
 @njit(cache=True, nogil=True)
-def reach(kind: Kinds, start: Ints, rows: Ints, links: Ints, size: Counts) -> tuple[Counts, Counts]:
+def neighbour_counts(
+    kind: Kinds, start: Ints, rows: Ints, links: Ints, size: Counts
+) -> tuple[Counts, Counts]:
     """For each node, count the vertices that it is joined to: in its siblings, and in all."""
     near, outside = np.zeros(len(kind), np.int64), np.zeros(len(kind), np.int64)
     for x in range(len(kind)):
@@ -82,3 +84,13 @@ def blocks(shape: Shape, outer: Outer, places: Places) -> Counts:
     of_prime = np.column_stack([first[a], stop[a], first[b], stop[b]])
     of_series = np.column_stack([first[c], stop[c], stop[c], stop[places.parent[c]]])
     return np.concatenate([of_prime, of_series])
+
+
+def expand(blocks: Counts) -> Counts:
+    """Return the row and the column of every cell of these blocks."""
+    top, bottom, left, right = blocks.T
+    area = (bottom - top) * (right - left)
+    block = np.repeat(np.arange(len(area)), area)
+    cell = np.arange(len(block)) - (area.cumsum() - area)[block]
+    down, across = np.divmod(cell, (right - left)[block])
+    return np.array([top[block] + down, left[block] + across])

@@ -2,15 +2,15 @@
 
 import json
 import math
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from padic import checks
 from padic.adjacency import Ints
-from padic.checks import check_seed
+from padic.checks import check_float, check_int, check_option, check_seed
 from padic.modular import growth
 from padic.modular.arrays import KINDS, LEAF, Floats, Shape
 from padic.modular.tree import Tree
@@ -23,11 +23,7 @@ MAX_EXPONENT = 40  # MAX_VERTICES to this power still fits in a float.
 
 
 class ByKind(NamedTuple, Generic[T]):
-    """One value for each kind of inner node.
-
-    >>> ModularModel(9).exponents
-    ByKind(prime=-2.0, series=4.0, parallel=-1.0)
-    """
+    """One value for each kind of inner node."""
 
     prime: T
     series: T
@@ -41,32 +37,94 @@ _EXPONENTS = ByKind(-2.0, 4.0, -1.0)
 _MAX_CHILDREN = ByKind[int | None](None, None, None)
 
 
+class TreeModel(ABC):
+    """What `ModularModel` and `FittedModel` share: each grows a tree, and reads a graph off it."""
+
+    @property
+    @abstractmethod
+    def parameters(self) -> dict[str, Any]:
+        """What a graph records of its model, ready for JSON."""
+
+    @abstractmethod
+    def _grow(self, rng: np.random.Generator) -> tuple[Sequence[Any], Shape]:
+        """Return the labels from left to right, and the nodes."""
+
+    def tree(self, seed: int | None = None) -> Tree:
+        """Grow a tree, without building its graph's edges.
+
+        Parameters
+        ----------
+        seed : int, optional
+            The same seed gives the same tree.
+
+        Returns
+        -------
+        Tree
+            Its labels run from left to right. Decomposing its graph gives it back.
+        """
+        seed = check_seed(seed)
+        return Tree(*self._grow(np.random.default_rng(seed)), self, seed)
+
+    def graph(self, seed: int | None = None) -> Any:
+        """Draw a graph.
+
+        Parameters
+        ----------
+        seed : int, optional
+            As for `tree`, whose graph this is.
+
+        Returns
+        -------
+        networkx.Graph
+            It records its seed and the model's parameters as attributes.
+
+        Raises
+        ------
+        ValueError
+            If there are more than ten million edges.
+        """
+        tree = self.tree(seed)
+        graph = tree.graph()
+        graph.graph.update(seed=tree.seed, parameters=json.dumps(self.parameters))
+        return graph
+
+
 @dataclass(frozen=True, init=False)
-class ModularModel:
-    """A reconstruction of the model of Ludeña, Mendez and Bolivar (2018), on vertices 0 to n - 1.
+class ModularModel(TreeModel):
+    """A reconstruction of the model of Ludeña, Mendez and Bolivar (2018).
 
     From the root down, a node draws its kind and its number of children, and shares its vertices
-    among them. Decomposing the graph gives back exactly the tree that it was grown from.
+    among them. Decomposing the graph gives back exactly the tree that it was grown from. A kind
+    left out of `transitions`, `exponents` or `max_children` keeps its default.
 
-    - `root`: the root's kind, or a dict of the chances of "prime", "series" and "parallel".
-    - `transitions`: for a parent's kind, the same for its children. Series under series and
-      parallel under parallel are forbidden. A node of two or three vertices cannot be prime, and
-      draws from the other allowed kinds: evenly, if they have no chance at all.
-    - `exponents`: for each kind, k children have a chance proportional to k ** -exponent, from 2
-      (4 if prime) up to the node's size or `max_children`. Below 0, most children are leaves.
-    - `gamma`: each child gets one vertex, and each further one goes to a child with a chance
-      proportional to its size ** gamma.
-    - `prime_degree`: the density of a prime node's outer graph, as its mean degree, or the
-      nearest that a prime graph of that size can have.
+    Parameters
+    ----------
+    n : int
+        The vertices are 0 to n - 1. At most ten million.
+    root : str or dict
+        The root's kind, or the chances of "prime", "series" and "parallel".
+    transitions : dict
+        For a parent's kind, the same for its children. Series under series and parallel under
+        parallel are forbidden. A node of two or three vertices cannot be prime, and draws from the
+        other allowed kinds: evenly, if they have no chance at all.
+    exponents : dict
+        For each kind, k children have a chance proportional to k ** -exponent, from 2 (4 if prime)
+        up to the node's size. Below 0, most children are leaves.
+    max_children : dict
+        For each kind, an upper limit on k, or None.
+    gamma : float
+        Each child gets one vertex, and each further one goes to a child with a chance proportional
+        to its size ** gamma (a Pólya urn).
+    prime_degree : float
+        The mean degree of a prime node's outer graph, or the nearest that a prime graph of that
+        size can have.
 
-    A kind left out of `transitions`, `exponents` or `max_children` keeps its default.
-
+    Examples
+    --------
     >>> model = ModularModel(12, root="series", exponents={"series": 2}, max_children={"prime": 6})
-    >>> tree = model.tree(seed=1)
-    >>> tree.root.kind, tree.n, tree.seed, model.exponents.series
-    ('series', 12, 1, 2.0)
-    >>> import padic
-    >>> padic.decompose(model.graph(seed=1)) == tree
+    >>> padic.decompose(model.graph(seed=1)) == model.tree(seed=1)
+    True
+    >>> ModularModel(10**5, root="series", gamma=0).tree(seed=1).number_of_edges() > 10**9
     True
     """
 
@@ -99,19 +157,19 @@ class ModularModel:
                     f"the transition from {kind} to {kind} is forbidden, as the two nodes would "
                     "be one; give it the chance 0"
                 )
-            powers[kind] = checks.check_float(
+            powers[kind] = check_float(
                 f"exponents[{kind!r}]", powers[kind], -MAX_EXPONENT, MAX_EXPONENT
             )
             if caps[kind] is not None:
-                caps[kind] = checks.check_int(f"max_children[{kind!r}]", caps[kind], fewest)
+                caps[kind] = check_int(f"max_children[{kind!r}]", caps[kind], fewest)
         vars(self).update(
-            n=checks.check_int("n", n, 1, MAX_VERTICES),
+            n=check_int("n", n, 1, MAX_VERTICES),
             root=_chances("root", root),
             transitions=ByKind(**rows),
             exponents=ByKind(**powers),
             max_children=ByKind(**caps),
-            gamma=checks.check_float("gamma", gamma, 0),
-            prime_degree=checks.check_float("prime_degree", prime_degree, 0),
+            gamma=check_float("gamma", gamma, 0),
+            prime_degree=check_float("prime_degree", prime_degree, 0),
         )
         if self.n < 4 and self.root.series == self.root.parallel == 0:
             raise ValueError(f"a prime root needs four vertices, got n={n}; allow another kind")
@@ -123,37 +181,18 @@ class ModularModel:
 
     @property
     def parameters(self) -> dict[str, Any]:
-        """The arguments that make this model, ready for JSON.
-
-        >>> model = ModularModel(9, root="series")
-        >>> model.parameters["root"], ModularModel(**model.parameters) == model
-        ({'prime': 0.0, 'series': 1.0, 'parallel': 0.0}, True)
-        """
+        """The arguments that make this model, ready for JSON."""
         return {name: _plain(value) for name, value in vars(self).items()}
 
-    def tree(self, seed: int | None = None) -> Tree:
-        """Grow a tree, without building its graph's edges. Vertices are numbered left to right.
-
-        >>> tree = ModularModel(10**5, root="series", gamma=0).tree(seed=1)
-        >>> tree.number_of_edges() > 10**9, tree.diameter()
-        (True, 2)
-        """
-        seed = check_seed(seed)
-        rng, weights = np.random.default_rng(seed), growth.urn_weights(self.n, self.gamma)
-        nodes = growth.nodes(rng, self._kind_table(), self._children_table(), weights)
-        edges = growth.primes(rng, *nodes, self.n, self.prime_degree)
-        return Tree(range(self.n), Shape(*nodes, *edges), self, seed)
-
-    def graph(self, seed: int | None = None) -> Any:
-        """Return the networkx graph of `tree(seed)`, if it has at most ten million edges.
-
-        >>> ModularModel(4, root="prime").graph(seed=1).number_of_edges()
-        3
-        """
-        tree = self.tree(seed)
-        graph = tree.graph()
-        graph.graph.update(seed=tree.seed, parameters=json.dumps(self.parameters))  # For `export`.
-        return graph
+    def _grow(
+        self, rng: np.random.Generator, template: growth.Template | None = None
+    ) -> tuple[Sequence[Any], Shape]:
+        """The prime nodes that a template keeps are left without edges."""
+        tables = self._kind_table(), self._children_table(), growth.urn_weights(self.n, self.gamma)
+        kind, start, vertex, kept = growth.nodes(rng, *tables, template)
+        drawn = np.where(kept, LEAF, kind)
+        edges = growth.primes(rng, drawn, start, vertex, self.n, self.prime_degree)
+        return range(self.n), Shape(kind, start, vertex, *edges)
 
     def _kind_table(self) -> Floats:
         large = np.array([*self.transitions, self.root])
@@ -171,18 +210,32 @@ class ModularModel:
 
 
 def urn(n: int, k: int, gamma: float, realizations: int, seed: int | None = None) -> Ints:
-    """Share n vertices among k children as `ModularModel` does; a row of sizes per realization.
+    """Share vertices among children by a Pólya urn, as `ModularModel` does.
 
-    >>> sizes = urn(10, 3, gamma=1.0, realizations=5, seed=1)
-    >>> sizes.shape, sizes.sum(axis=1).tolist(), bool(sizes.min() >= 1)
-    ((5, 3), [10, 10, 10, 10, 10], True)
+    Parameters
+    ----------
+    n : int
+        The number of vertices.
+    k : int
+        The number of children. Each starts with one vertex.
+    gamma : float
+        Each further vertex goes to a child with a chance proportional to its size ** gamma.
+    realizations : int
+        The number of urns.
+    seed : int, optional
+        The same seed gives the same sizes.
+
+    Returns
+    -------
+    numpy.ndarray
+        A row of k sizes for each realization.
     """
-    n = checks.check_int("n", n, 2, MAX_VERTICES)
+    n = check_int("n", n, 2, MAX_VERTICES)
     k, weights = (
-        checks.check_int("k", k, 2, n),
-        growth.urn_weights(n, checks.check_float("gamma", gamma, 0)),
+        check_int("k", k, 2, n),
+        growth.urn_weights(n, check_float("gamma", gamma, 0)),
     )
-    each = np.ones(checks.check_int("realizations", realizations, 1, 10**8 // k), np.int32)
+    each = np.ones(check_int("realizations", realizations, 1, 10**8 // k), np.int32)
     rng = np.random.default_rng(check_seed(seed))
     return growth.urns(rng, n * each, k * each, weights).reshape(-1, k)
 
@@ -196,13 +249,13 @@ def _by_kind(name: str, given: Any, default: ByKind[Any]) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         raise TypeError(f"{name} must be a dict with keys among {INNER}, got {given!r}")
     for kind in given:
-        checks.check_option(f"a kind in {name}", kind, INNER)
+        check_option(f"a kind in {name}", kind, INNER)
     return default._asdict() | dict(given)
 
 
 def _chances(name: str, given: Chances) -> ByKind[float]:
     chances = _by_kind(name, {given: 1} if isinstance(given, str) else given, ByKind(0, 0, 0))
-    row = ByKind(*(checks.check_float(f"{name}[{kind!r}]", p, 0, 1) for kind, p in chances.items()))
+    row = ByKind(*(check_float(f"{name}[{kind!r}]", p, 0, 1) for kind, p in chances.items()))
     if not math.isclose(sum(row), 1):
         raise ValueError(f"the probabilities in {name} must sum to 1, got {sum(row):.10g}")
     return row

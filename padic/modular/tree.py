@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, product
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,8 @@ from numpy.typing import NDArray
 
 from padic import checks
 from padic.groups.newick import newick_label
-from padic.modular import measures
-from padic.modular.arrays import KINDS, LEAF, PRIME, Counts, Outer, Places, Shape, link, locate
+from padic.modular import arrays, measures, tables
+from padic.modular.arrays import KINDS, LEAF, PRIME, Counts, Outer, Places, Shape
 from padic.modular.diameter import diameter
 
 MAX_EDGES = 10_000_000  # networkx needs about 1.5 GB for this many.
@@ -24,26 +23,28 @@ class Tree:
 
     The leaves are the vertices. The children of a series node are all joined to each other, those
     of a parallel node not at all, and those of a prime node by an outer graph with no modules of
-    its own. A generated tree records its `model` and `seed`; a decomposed one has None for both.
-    Two trees are equal if they describe the same graph, with its labels in the same order.
+    its own. Degrees, triangles and distances come from the tree alone, however many edges there
+    are. Two trees are equal if they describe the same graph, with its labels in the same order.
 
-    >>> import networkx as nx, padic
+    Attributes
+    ----------
+    labels : sequence
+        The graph's vertices.
+    shape : Shape
+        The nodes and outer graphs, as flat arrays.
+    model : ModularModel, FittedModel or None
+        The model that grew the tree, if one did.
+    seed : int or None
+        The seed with which it did.
+
+    Examples
+    --------
+    >>> import networkx as nx
     >>> tree = padic.decompose(nx.Graph(["ab", "ac", "bc", "cd"]))
-    >>> tree
-    <Tree of 4 vertices and 4 edges: a series root with 2 children, depth 3>
     >>> print(tree)
     series(parallel(series(a,b),d),c)
-
-    The graph's properties come from the tree alone, however many edges there are:
-
-    >>> tree.n, tree.number_of_edges(), tree.diameter(), tree.component_sizes()
-    (4, 4, 2, [4])
-    >>> tree.degrees()
-    {'a': 2, 'b': 2, 'c': 3, 'd': 1}
-    >>> tree.triangles()
-    {'a': 1, 'b': 1, 'c': 1, 'd': 0}
-    >>> round(tree.clustering()["c"], 3), round(tree.average_clustering(), 3)
-    (0.333, 0.583)
+    >>> tree.degrees(), tree.diameter()
+    ({'a': 2, 'b': 2, 'c': 3, 'd': 1}, 2)
     """
 
     labels: Sequence[Any]
@@ -66,13 +67,35 @@ class Tree:
         """The node that holds every vertex."""
         return Node(self, 0)
 
-    def nodes(self, kind: str | None = None) -> Iterator["Node"]:
-        """Return the nodes level by level: all, or those of one kind.
+    def node(self, number: int) -> "Node":
+        """Return one node.
 
-        >>> import networkx as nx, padic
-        >>> tree = padic.decompose(nx.Graph(["ab", "bc", "bd", "ce", "de"]))
-        >>> [node.vertices for node in tree.nodes("parallel")]
-        [('c', 'd')]
+        Parameters
+        ----------
+        number : int
+            Its number, as in the index of `table` or the column `module` of `to_frame`.
+
+        Returns
+        -------
+        Node
+            The module, with its vertices, neighbours and children.
+        """
+        return Node(
+            self, checks.check_int("the node's number", number, 0, len(self.shape.kind) - 1)
+        )
+
+    def nodes(self, kind: str | None = None) -> Iterator["Node"]:
+        """Return the nodes level by level.
+
+        Parameters
+        ----------
+        kind : {"prime", "series", "parallel", "leaf"}, optional
+            Only nodes of this kind.
+
+        Returns
+        -------
+        iterator of Node
+            The root comes first.
         """
         numbers: Sequence[int] = range(len(self.shape.kind))
         if kind is not None:
@@ -83,24 +106,23 @@ class Tree:
     @cached_property
     def places(self) -> Places:
         """Arrays with each node's parent, depth, size and place in the order of the leaves."""
-        return Places(*_read_only(locate(self.shape.start, self.shape.vertex)))
+        return Places(*_read_only(arrays.locate(self.shape.start, self.shape.vertex)))
 
     @cached_property
     def outer(self) -> Outer:
         """Arrays with the outer graphs of all prime nodes; `Node.outer_graph` draws on them."""
-        return Outer(*_read_only(link(*self.shape)))
+        return Outer(*_read_only(arrays.outer_graphs(*self.shape)))
 
     def statistics(self) -> dict[str, float]:
         """Return the statistics of Ludeña, Mendez and Bolivar (2018).
 
-        A kind's share is of the inner nodes, and a mean over no nodes is NaN. The depth counts
-        the steps from the root to the deepest leaf; the levels count the root's too.
-
-        >>> import networkx as nx, padic
-        >>> tree = padic.decompose(nx.Graph(["ab", "bc", "bd", "ce", "de"]))
-        >>> facts = tree.statistics()
-        >>> facts["prime share"], facts["largest prime"], facts["depth"], facts["levels"]
-        (0.5, 4, 2, 3)
+        Returns
+        -------
+        dict
+            The numbers of "vertices", "edges", "root children" and "inner nodes". For each kind, as
+            in "prime nodes", "prime share" (of the inner nodes) and "prime mean children" (NaN if
+            there are none). The most children of a prime node, as "largest prime". The "depth",
+            which counts the steps from the root to the deepest leaf, and the "levels", one more.
         """
         children, depth = np.diff(self.shape.start), int(self.places.depth[-1])
         inner = len(children) - self.n
@@ -115,110 +137,180 @@ class Tree:
         return facts | {"largest prime": largest, "depth": depth, "levels": depth + 1}
 
     def number_of_edges(self) -> int:
-        """Return the number of edges in the graph."""
-        return int(self._reach[0] @ self.places.size) // 2
+        """Count the graph's edges.
+
+        Returns
+        -------
+        int
+            The count, which may be far more than `graph` can build.
+        """
+        return int(self._neighbours[0] @ self.places.size) // 2
 
     def degrees(self) -> dict[Any, int]:
-        """Return each vertex's degree."""
-        return self._by_label(self._reach[1])
+        """Count each vertex's neighbours.
+
+        Returns
+        -------
+        dict
+            The degree of each vertex.
+        """
+        return self._by_label(self._neighbours[1])
 
     def triangles(self) -> dict[Any, int]:
-        """Return the number of triangles that each vertex is in."""
+        """Count the triangles that each vertex is in.
+
+        Returns
+        -------
+        dict
+            The count for each vertex.
+        """
         return self._by_label(self._triangles)
 
     def clustering(self) -> dict[Any, float]:
-        """Return the share of pairs of each vertex's neighbours that are joined; 0 if no pairs."""
+        """Return the local clustering coefficients.
+
+        Returns
+        -------
+        dict
+            For each vertex, the share of pairs of its neighbours that are joined; 0 if no pairs.
+        """
         return self._by_label(self._clustering())
 
     def average_clustering(self) -> float:
-        """Return the mean of `clustering` over all vertices."""
+        """Return the average clustering coefficient.
+
+        Returns
+        -------
+        float
+            The mean of `clustering` over all vertices.
+        """
         return float(self._clustering()[self._leaves].mean())
 
     def component_sizes(self) -> list[int]:
-        """Return the sizes of the connected components, largest first."""
+        """Return the sizes of the connected components.
+
+        Returns
+        -------
+        list of int
+            The largest comes first.
+        """
         return sorted(self.places.size[measures.components(self.shape)].tolist(), reverse=True)
 
     def diameter(self) -> int:
         """Return the greatest distance between two vertices of the same component.
 
-        Only a component that is a prime node needs a search, of its outer graph. At worst, as on
-        a ring, that takes one pass over the outer graph for each child; a random outer graph of
-        100,000 children takes about a second, and one of a million over a minute. A long search
-        shows its progress, and can be interrupted.
+        Only a component that is a prime node needs a search, of its outer graph. Trees, grids,
+        rings and ring lattices take a few passes over it. At worst the time is quadratic: up to a
+        pass for each child on a torus with odd sides, and a pass for each step of the diameter and
+        each 512 children on a random graph. A long search shows progress, and can be interrupted.
+
+        Returns
+        -------
+        int
+            The number of edges on the longest shortest path.
         """
         return diameter(self.shape, self.outer, self.places)
 
     def modules(self) -> dict[Any, int]:
-        """Return, for each vertex, the number of the node just above it, as in `to_frame`.
+        """Return the node just above each vertex, be it a module of `table` or a leftover.
 
-        >>> import networkx as nx, padic
-        >>> tree = padic.decompose(nx.Graph(["ab", "bc", "bd", "ce", "de"]))
-        >>> tree.modules()
-        {'a': 0, 'b': 0, 'c': 3, 'd': 3, 'e': 0}
+        Returns
+        -------
+        dict
+            The node's number for each vertex. `to_frame` tells the two apart.
         """
         return self._by_label(np.maximum(self.places.parent, 0))
 
     def blocks(self) -> Counts:
         """Return the edges as solid blocks above the diagonal of the adjacency matrix.
 
-        The matrix is in the order of `root.vertices`. A row (a, b, c, d) says that all positions
-        in range(a, b) are joined to all in range(c, d).
-
-        >>> import networkx as nx, padic
-        >>> tree = padic.decompose(nx.Graph(["ab", "bc", "bd", "ce", "de"]))
-        >>> tree.blocks().tolist()
-        [[0, 1, 1, 2], [1, 2, 2, 4], [2, 4, 4, 5]]
+        Returns
+        -------
+        numpy.ndarray
+            A row (a, b, c, d) says that all positions in range(a, b) of `root.vertices` are joined
+            to all in range(c, d).
         """
         return measures.blocks(self.shape, self.outer, self.places)
 
-    def graph(self) -> Any:
-        """Return the networkx graph, if it has at most `MAX_EDGES` edges (ten million).
+    def edges(self) -> Counts:
+        """Return the graph's edges as an array.
 
-        >>> import networkx as nx, padic
-        >>> tree = padic.decompose(nx.Graph(["ab", "bc", "bd", "ce", "de"]))
-        >>> list(tree.graph().edges)
-        [('a', 'b'), ('b', 'c'), ('b', 'd'), ('c', 'e'), ('d', 'e')]
+        Returns
+        -------
+        numpy.ndarray
+            Two rows, with the positions in `labels` of each edge's ends.
+
+        Raises
+        ------
+        ValueError
+            If there are more than ten million edges.
         """
-        graph = _empty_graph(self.labels, self.number_of_edges())
-        v = self.root.vertices
-        blocks = self.blocks().tolist()
-        graph.add_edges_from(edge for a, b, c, d in blocks for edge in product(v[a:b], v[c:d]))
-        return graph
+        _check_edges(self.number_of_edges())
+        return self.places.order[measures.expand(self.blocks())].astype(np.int64)
+
+    def graph(self) -> Any:
+        """Return the graph that the tree describes.
+
+        Returns
+        -------
+        networkx.Graph
+            Its vertices are the `labels`, in that order.
+
+        Raises
+        ------
+        ValueError
+            If there are more than ten million edges.
+        """
+        return _networkx(self.labels, self.edges())
+
+    def table(self) -> Any:
+        """Return a row for each module, the largest first.
+
+        Single vertices and the whole graph are not listed. Nor is a *leftover* prime node, one
+        that holds more than half of its component: it is the part that does not decompose.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by the number that `node` takes. It has the module's `kind`, its `size`, its
+            `parent` (missing unless that is listed too), the number of `neighbours` that its
+            members share outside it, and the `members` as text.
+
+        Raises
+        ------
+        ValueError
+            If the modules nest so deeply that they have over 20 million members in all.
+
+        Examples
+        --------
+        >>> club = padic.decompose(padic.datasets.network("karate"))
+        >>> club.table()  # doctest: +NORMALIZE_WHITESPACE
+                    kind  size  parent  neighbours             members
+        module
+        15      parallel     5    <NA>           2  15, 16, 19, 21, 23
+        17      parallel     2    <NA>           2              18, 22
+        """
+        return tables.module_table(self, self._neighbours[1])
 
     def to_frame(self) -> Any:
-        """Return a pandas table with a row for each node. Only leaves have a label.
+        """Return a row for each vertex, with the module of `table` that lies just above it.
 
-        >>> import networkx as nx, padic
-        >>> tree = padic.decompose(nx.Graph(["ab", "bc", "bd", "ce", "de"]))
-        >>> print(tree.to_frame().iloc[[0, 3, 5]].to_string())
-           node  parent      kind  depth  size  children label
-        0     0    <NA>     prime      0     5         4  None
-        3     3       0  parallel      1     2         2  None
-        5     5       3      leaf      2     1         0     c
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by vertex, with the columns `module`, `module_kind` and `module_size`. A vertex
+            that hangs from the root or from a leftover prime node is in no module: its kind is
+            "none", and the other two are missing.
         """
-        import pandas as pd
-
-        kind, places = self.shape.kind, self.places
-        labels = np.full(len(kind), None)
-        labels[self._leaves] = np.fromiter(self.labels, object, self.n)
-        columns = {
-            "node": np.arange(len(kind)),
-            "parent": pd.arrays.IntegerArray(places.parent.astype(int), places.parent < 0),
-            "kind": np.array(KINDS)[kind],
-            "depth": places.depth,
-            "size": places.size,
-            "children": np.diff(self.shape.start),
-            "label": pd.Series(labels, dtype=object),
-        }
-        return pd.DataFrame(columns)
+        return tables.vertex_table(self, self._leaves)
 
     def to_networkx(self) -> Any:
-        """Return the tree as a networkx DiGraph on the nodes' numbers, from parent to child.
+        """Return the tree itself as a graph on the nodes' numbers.
 
-        >>> import networkx as nx, padic
-        >>> tree = padic.decompose(nx.Graph(["ab", "bc", "bd", "ce", "de"]))
-        >>> tree.to_networkx().nodes[5]
-        {'kind': 'leaf', 'size': 1, 'label': 'c'}
+        Returns
+        -------
+        networkx.DiGraph
+            Edges run from parent to child. A node has a `kind` and a `size`, and a leaf a `label`.
         """
         import networkx as nx
 
@@ -231,12 +323,12 @@ class Tree:
         return tree
 
     def to_newick(self) -> str:
-        """Return the tree in the Newick format of phylogenetics, inner nodes named by kind.
+        """Return the tree in the Newick format of phylogenetics.
 
-        >>> import networkx as nx, padic
-        >>> tree = padic.decompose(nx.Graph(["ab", "bc", "bd", "ce", "de"]))
-        >>> tree.to_newick()
-        '(a,b,(c,d)parallel,e)prime;'
+        Returns
+        -------
+        str
+            Inner nodes are named by kind, as in ``(a,b,(c,d)parallel,e)prime;``.
         """
         return self._text(newick_label, "(", "){}") + ";"
 
@@ -298,17 +390,17 @@ class Tree:
         return leaves
 
     @cached_property
-    def _reach(self) -> tuple[Counts, Counts]:
+    def _neighbours(self) -> tuple[Counts, Counts]:
         kind, start = self.shape[:2]
-        return measures.reach(kind, start, *self.outer, self.places.size)
+        return measures.neighbour_counts(kind, start, *self.outer, self.places.size)
 
     @cached_property
     def _triangles(self) -> Counts:
         kind, start = self.shape[:2]
-        return measures.triangles(kind, start, *self.outer, self.places.size, *self._reach)
+        return measures.triangles(kind, start, *self.outer, self.places.size, *self._neighbours)
 
     def _clustering(self) -> NDArray[Any]:
-        degree = self._reach[1]
+        degree = self._neighbours[1]
         return self._triangles / np.maximum(degree * (degree - 1) // 2, 1)
 
     def _by_label(self, values: NDArray[Any]) -> dict[Any, Any]:
@@ -319,13 +411,12 @@ class Tree:
 class Node:
     """A view of one node of a tree: a strong module of the graph.
 
-    >>> import networkx as nx, padic
-    >>> tree = padic.decompose(nx.Graph(["ab", "bc", "bd", "ce", "de"]))
-    >>> node = tree.root.children[2]
-    >>> node
-    <parallel node 3: 2 vertices in 2 children>
-    >>> node.kind, node.vertices, node.size, node.depth, node.parent.kind
-    ('parallel', ('c', 'd'), 2, 1, 'prime')
+    Attributes
+    ----------
+    tree : Tree
+        The tree that it belongs to.
+    number : int
+        Its number there. Nodes are numbered level by level, and the root is 0.
     """
 
     tree: Tree
@@ -363,26 +454,47 @@ class Node:
         numbers = self.tree.places.order[first : first + self.size].tolist()
         return tuple(map(self.tree.labels.__getitem__, numbers))
 
-    def outer_graph(self) -> Any:
-        """Return the outer (quotient) graph, in networkx: its vertex i stands for `children[i]`.
+    @property
+    def neighbours(self) -> tuple[Any, ...]:
+        """The labels of the vertices outside the module that are joined to it."""
+        first, (a, b, c, d) = self.tree.places.first[self.number], self.tree.blocks().T
+        spans = np.r_[
+            np.c_[c, d][(a <= first) & (first < b)], np.c_[a, b][(c <= first) & (first < d)]
+        ]
+        outside = spans[(spans[:, 0] < first) | (spans[:, 0] >= first + self.size)]
+        labels = self.tree.root.vertices
+        return tuple(v for start, stop in sorted(outside.tolist()) for v in labels[start:stop])
 
-        >>> import networkx as nx, padic
-        >>> tree = padic.decompose(nx.Graph(["ab", "bc", "bd", "ce", "de"]))
-        >>> list(tree.root.outer_graph().edges)
-        [(0, 1), (1, 2), (2, 3)]
+    def outer_edges(self) -> Counts:
+        """Return the edges of `outer_graph` as an array.
+
+        Returns
+        -------
+        numpy.ndarray
+            Two rows, with the positions in `children` of each edge's ends.
         """
-        rows, links = self.tree.outer
-        below = self._below()
-        count = len(below)
+        below, (rows, links) = self._below(), self.tree.outer
         if self.kind == "series":
-            graph = _empty_graph(range(count), count * (count - 1) // 2)
-            graph.add_edges_from(combinations(range(count), 2))
-            return graph
+            _check_edges(len(below) * (len(below) - 1) // 2)
+            return np.array(np.triu_indices(len(below), 1))
         rows = rows[below.start : below.stop + 1]
-        graph = _empty_graph(range(count), (rows[-1] - rows[0]) // 2)
-        a, b = np.repeat(np.arange(count), np.diff(rows)), links[rows[0] : rows[-1]] - below.start
-        graph.add_edges_from(zip(a[a < b].tolist(), b[a < b].tolist(), strict=True))
-        return graph
+        ends = np.array([np.repeat(below, np.diff(rows)), links[rows[0] : rows[-1]]], np.int64)
+        return ends[:, ends[0] < ends[1]] - below.start
+
+    def outer_graph(self) -> Any:
+        """Return the outer (quotient) graph, in which each child is one vertex.
+
+        Returns
+        -------
+        networkx.Graph
+            Its vertex i stands for `children[i]`.
+
+        Raises
+        ------
+        ValueError
+            If there are more than ten million edges.
+        """
+        return _networkx(range(len(self._below())), self.outer_edges())
 
     def _below(self) -> range:
         return range(*self.tree.shape.start[self.number : self.number + 2])
@@ -394,20 +506,24 @@ class Node:
         return f"<{self.kind} node {self.number}: {self.size:,} vertices in {children:,} children>"
 
 
-def _read_only(arrays: Sequence[NDArray[Any]]) -> Sequence[NDArray[Any]]:
-    for array in arrays:
+def _read_only(fields: Sequence[NDArray[Any]]) -> Sequence[NDArray[Any]]:
+    for array in fields:
         array.setflags(write=False)
-    return arrays
+    return fields
 
 
-def _empty_graph(labels: Sequence[Any], edges: int) -> Any:
-    if edges > MAX_EDGES:
+def _check_edges(count: int) -> None:
+    if count > MAX_EDGES:
         raise ValueError(
-            f"the graph has {edges:,} edges, and at most {MAX_EDGES:,} are built; the tree's own "
+            f"the graph has {count:,} edges, and at most {MAX_EDGES:,} are built; the tree's own "
             "degrees(), triangles(), clustering(), diameter() and component_sizes() need none"
         )
+
+
+def _networkx(labels: Sequence[Any], ends: Counts) -> Any:
     import networkx as nx
 
-    graph = nx.Graph()
-    graph.add_nodes_from(labels)
+    _check_edges(ends.shape[1])
+    graph = nx.empty_graph(labels)
+    graph.add_edges_from(zip(*np.fromiter(labels, object)[ends], strict=True))
     return graph

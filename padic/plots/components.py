@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.colors import LogNorm
 
+from padic.checks import check_int
+from padic.plots.layout import MAX_DRAWN, component_layout, draw_edges
 from padic.plots.style import COLORS
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from padic.inference.observation import Observation
     from padic.inference.similarity import Distribution
 
+_SPRING_WORK = 1_000_000  # Springs act on all pairs; this many take about a second.
 RANKS = (("largest", "-"), ("second", "--"), ("third", "-."))
 SCORES = {
     "S": "similarity S",
@@ -74,32 +77,34 @@ def sizes(
 def network(ax: Axes, graph: nx.Graph) -> None:
     """Draw a graph's components side by side, the largest first and darkest.
 
-    >>> network(figure()[1], padic.ER(30, p=0.05).graph(seed=1))
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    graph : networkx.Graph
+        Undirected, with at most 20,000 vertices. Past 30,000 edges a random sample is drawn, and
+        a note says so.
     """
     import networkx as nx
 
-    places: dict[Any, Any] = {}
-    size_of: dict[Any, int] = {}
-    parts = sorted(nx.connected_components(graph), key=len, reverse=True)
+    check_int("the number of vertices drawn", len(graph), 1, MAX_DRAWN)
+    layout = cache(component_layout)  # Small components repeat.
     index = {vertex: i for i, vertex in enumerate(graph)}
+    points, size_of = np.zeros(len(graph), complex), np.zeros(len(graph), int)
     width, x, y, height = 1.25 * len(graph) ** 0.5, 0.0, 0.0, 0.0
-    for part in parts:
+    for part in sorted(nx.connected_components(graph), key=len, reverse=True):
         side, members = len(part) ** 0.5, sorted(part, key=index.__getitem__)
         if x + side > width:  # Start a new shelf.
             x, y, height = 0.0, y + height, 0.0
-        own = nx.empty_graph(members)
-        own.add_edges_from(graph.edges(members))
-        layout = nx.spring_layout(own, scale=0.43 * side, method="force", seed=1)
-        for vertex, (across, down) in layout.items():
-            places[vertex], size_of[vertex] = (
-                (x + side / 2 + across, -y - side / 2 - down),
-                len(part),
-            )
-        x, height = x + side, max(height, side)
-    ends = [(places[a], places[b]) for a, b in graph.edges]
-    ax.add_collection(LineCollection(ends, colors=COLORS["neutral"], linewidths=0.4, zorder=1))
-    across, down = np.transpose(list(places.values()))
+        local = {vertex: i for i, vertex in enumerate(members)}
+        edges = tuple((local[a], local[b]) for a, b in graph.edges(members))
+        unit = layout(len(part), edges, springs=len(part) * len(graph) <= _SPRING_WORK)
+        rows = [index[vertex] for vertex in members]
+        points[rows] = complex(x + side / 2, -y - side / 2) + 0.43 * side * unit.conj()
+        size_of[rows], x, height = len(part), x + side, max(height, side)
+    ends = np.array([(index[a], index[b]) for a, b in graph.edges()], int).reshape(-1, 2).T
+    draw_edges(ax, points, ends, 0.4)
     area, scale = min(16, 4000 / len(graph)), LogNorm(0.6, len(graph))
-    ax.scatter(across, down, area, list(size_of.values()), cmap="viridis_r", norm=scale, lw=0)
+    ax.scatter(points.real, points.imag, area, size_of, cmap="viridis_r", norm=scale, lw=0)
     ax.set_aspect("equal", anchor="N")
     ax.set_axis_off()

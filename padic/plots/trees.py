@@ -1,4 +1,4 @@
-"""Pictures of a modular decomposition: the tree, the modules, an outer graph and the matrix."""
+"""Pictures of a modular decomposition: the tree, its modules, outer graphs and the matrix."""
 
 import bisect
 from collections.abc import Iterable, Sequence
@@ -10,13 +10,15 @@ from matplotlib.collections import EllipseCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Arc
 from matplotlib.ticker import MaxNLocator, NullLocator
 from numpy.typing import NDArray
 
 from padic import checks
 from padic.modular import Node, Tree
 from padic.modular.arrays import KINDS, LEAF, PRIME
-from padic.modular.layout import discs, outer_layout
+from padic.modular.measures import expand
+from padic.plots.layout import MAX_LINES, discs, draw_edges, note, outer_layout, vertex_points
 from padic.plots.style import COLORS
 
 TIPS = 40  # A tree of more vertices is folded, by default.
@@ -24,18 +26,22 @@ _RGBA = to_rgba_array([COLORS[kind] for kind in KINDS])
 _MARKERS = ("o", "s", "D")
 _NAMED = 40  # Labels are written for at most this many vertices.
 _EDGES = 3000  # Past this many, one line stands for all the edges between two modules.
+_LISTED = 20
 _PIXELS = 200
 
 
 def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
     """Draw the tree from the root down, coloured by kind.
 
-    To end in at most `tips` marks, the smallest siblings of each kind are folded into a triangle,
-    under which stands the number of vertices that it holds.
-
-    >>> import networkx as nx
-    >>> club = padic.decompose(nx.karate_club_graph())
-    >>> tree(figure()[1], club, tips=10)
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    tree : Tree
+        Of any size.
+    tips : int
+        The most marks that it may end in. To keep to that, the smallest siblings of each kind are
+        folded into a triangle, under which stands the number of vertices that it holds.
     """
     tips = checks.check_int("tips", tips, 4)
     kind, (parent, depth, size, first, _) = tree.shape.kind, tree.places
@@ -57,7 +63,7 @@ def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
     x[ends] = np.arange(len(ends))
     x[inner] = (first[ends].searchsorted([first[inner], first[inner] + size[inner]]).sum(0) - 1) / 2
     below = np.r_[inner, ends][1:]
-    _lines(ax, x[below] + 1j * depth[below], x[parent[below]] + 1j * depth[parent[below]], 0.7)
+    draw_edges(ax, x + 1j * depth, np.array([below, parent[below]]), 0.7)
     for code, marker in enumerate(_MARKERS):
         own = inner[kind[inner] == code]
         ax.plot(x[own], depth[own], marker, color=COLORS[KINDS[code]], ms=7 if code else 9)
@@ -67,7 +73,7 @@ def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
     texts = {end: f"{count:,.0f}" for end, count in zip(folded, held[held > 1], strict=True)}
     if tree.n <= tips:
         texts |= {end: _short(tree.labels[tree.shape.vertex[end]]) for end in single}
-    crowded = len(ends) * max(map(len, texts.values()), default=0) > 2 * tips
+    room = 72 * ax.bbox.width / ax.figure.dpi / (len(ends) + 1)  # In points, for each tip.
     for end, text in texts.items():
         ax.annotate(
             text,
@@ -77,7 +83,7 @@ def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
             ha="center",
             va="top",
             size=7,
-            rotation=90 * crowded,
+            rotation=90 * (4.5 * len(text) + 2 > room),
             parse_math=False,
         )
     deepest = max(depth[ends].max(), 1)
@@ -87,9 +93,14 @@ def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
 
 
 def legend(fig: Figure, folded: bool = False) -> None:
-    """Add the key to the kinds of node below a figure, and to a tree's triangles if `folded`.
+    """Add the key to the kinds of node below a figure.
 
-    >>> legend(figure()[0], folded=True)
+    Parameters
+    ----------
+    fig : matplotlib.figure.Figure
+        The figure.
+    folded : bool
+        Whether to explain a tree's triangles too.
     """
     keys = [
         (kind, marker, COLORS[kind]) for kind, marker in zip(KINDS, (*_MARKERS, "."), strict=True)
@@ -100,14 +111,15 @@ def legend(fig: Figure, folded: bool = False) -> None:
 
 
 def modules(ax: Axes, tree: Tree) -> None:
-    """Draw the graph with a circle around each strong module but the whole, up to 20,000 vertices.
+    """Draw the graph with a circle around each strong module but the whole.
 
-    Past 3,000 edges, one line stands for all the edges between two children of a prime node, and
-    the colour of a series node for those between its own.
-
-    >>> import networkx as nx
-    >>> club = padic.decompose(nx.karate_club_graph())
-    >>> modules(figure()[1], club)
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    tree : Tree
+        Of at most 20,000 vertices. Past 3,000 edges, one line stands for all the edges between two
+        children of a prime node, and the colour of a series node for those between its own.
     """
     centre, radius = discs(tree)
     kind = tree.shape.kind
@@ -126,44 +138,93 @@ def modules(ax: Axes, tree: Tree) -> None:
         zorder=2,
     )
     ax.add_collection(circles)
-    leaves = np.flatnonzero(kind == LEAF)
-    points = centre[leaves[tree.places.first[leaves].argsort()]]
+    points = vertex_points(tree, centre)
     if tree.number_of_edges() <= _EDGES:
-        pairs = [(u, v) for a, b, c, d in tree.blocks() for u in range(a, b) for v in range(c, d)]
-        a, b = points[np.array(pairs, int).reshape(-1, 2).T]
+        draw_edges(ax, points, tree.edges())
     else:
-        u, v = np.repeat(np.arange(len(kind)), np.diff(tree.outer.rows)), tree.outer.links
-        a, b = centre[u[u < v]], centre[v[u < v]]
-    _lines(ax, a, b, min(1, 12 / np.sqrt(len(a) + 1)))
+        ends = np.array(
+            [np.repeat(np.arange(len(kind)), np.diff(tree.outer.rows)), tree.outer.links]
+        )
+        draw_edges(ax, centre, ends[:, ends[0] < ends[1]])
     ax.update_datalim(np.r_[xy - widths[:, None] / 2, xy + widths[:, None] / 2])
-    _vertices(ax, points, tree.root.vertices, np.full(tree.n, LEAF), np.ones(tree.n))
+    _vertices(ax, points, tree.labels, np.full(tree.n, LEAF), np.ones(tree.n))
 
 
 def outer(ax: Axes, node: Node) -> None:
-    """Draw a node's outer graph, up to 20,000 children; "×5" marks a child of five vertices.
+    """Draw a node's outer graph, in which "×5" marks a child of five vertices.
 
-    >>> import networkx as nx
-    >>> club = padic.decompose(nx.karate_club_graph())
-    >>> outer(figure()[1], club.root)
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    node : Node
+        An inner node of at most 20,000 children. Past 30,000 edges, a note says what is left out.
     """
     if node.kind == "leaf":
         raise ValueError("a leaf has no outer graph; pass an inner node, such as tree.root")
     points, children = outer_layout(node), node.children
-    a, b = points[np.array(node.outer_graph().edges, int).reshape(-1, 2).T]
-    _lines(ax, a, b, min(1, 12 / np.sqrt(len(a) + 1)))
-    names = [child.vertices[0] if child.size == 1 else f"×{child.size}" for child in children]
+    pairs = len(children) * (len(children) - 1) // 2
+    if node.kind == "series" and pairs > MAX_LINES:
+        note(ax, f"all {pairs:,} pairs are joined")
+    else:
+        draw_edges(ax, points, node.outer_edges())
+    names = [str(child.vertices[0]) if child.size == 1 else f"×{child.size}" for child in children]
+    if len(names) > _LISTED:  # Long names would run together.
+        names = [name * (len(name) <= 5) for name in names]
     numbers = [child.number for child in children]
     _vertices(ax, points, names, node.tree.shape.kind[numbers], node.tree.places.size[numbers])
+
+
+def neighbourhood(ax: Axes, node: Node) -> None:
+    """Draw one module by name: its members on the left, and their neighbours on the right.
+
+    Arcs are the edges among the members. Each neighbour is joined to every member.
+
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    node : Node
+        Such as ``tree.node(number)``, for a row of ``tree.table()``. Of more than 20 members or
+        neighbours, the first 20 are drawn and the rest are counted.
+
+    Examples
+    --------
+    >>> club = padic.decompose(padic.datasets.network("karate"))
+    >>> neighbourhood(figure()[1], club.node(club.table().index[0]))
+    """
+    columns = {"member": node.vertices, "neighbour": node.neighbours}
+    counts = [min(len(labels), _LISTED) for labels in columns.values()]
+    heights = [np.arange(count) - (count - 1) / 2 for count in counts]
+    for side, (title, labels) in enumerate(columns.items()):
+        color = COLORS["observed" if side else node.kind]
+        ax.plot(np.full(counts[side], side), heights[side], "o", color=color, ms=5)
+        for y, label in zip(heights[side], labels, strict=False):
+            style: dict[str, Any] = {"ha": ("right", "left")[side], "va": "center", "size": 8}
+            ax.text(1.1 * side - 0.05, y, _short(label, 20), parse_math=False, **style)
+        shown = f"{_LISTED} of " * (len(labels) > _LISTED)
+        heading = f"{shown}{len(labels):,} {title}{'s' * (len(labels) != 1)}"
+        ax.text(side, -max(counts) / 2 - 0.3, heading, ha="center", size=9)
+    ends = np.mgrid[: counts[0], counts[0] : sum(counts)].reshape(2, -1)
+    draw_edges(ax, np.r_[1j * heights[0], 1 + 1j * heights[1]], ends, 0.5)
+    first = node.tree.places.first[node.number]
+    blocks = np.clip(node.tree.blocks() - first, 0, counts[0])
+    for a, b in heights[0][expand(blocks)].T:
+        size = 0.15 + 0.5 * (b - a) / counts[0], b - a
+        ax.add_patch(Arc((0, (a + b) / 2), *size, theta1=-90, theta2=90, color=COLORS[node.kind]))
+    ax.set(xlim=(-0.6, 1.6), ylim=(max(counts) / 2, -max(counts) / 2 - 1.2))
+    ax.set_axis_off()
 
 
 def matrix(ax: Axes, tree: Tree) -> None:
     """Draw the adjacency matrix in the order of the leaves, with the larger modules outlined.
 
-    Past 200 vertices a pixel covers many pairs, and is darker the more of them are joined.
-
-    >>> import networkx as nx
-    >>> club = padic.decompose(nx.karate_club_graph())
-    >>> matrix(figure()[1], club)
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    tree : Tree
+        Past 200 vertices a pixel covers many pairs, and is darker the more of them are joined.
     """
     n, side = tree.n, min(tree.n, _PIXELS)
     blocks, steps = tree.blocks() * side / n, np.zeros((side + 2) ** 2)
@@ -201,9 +262,16 @@ def matrix(ax: Axes, tree: Tree) -> None:
 
 
 def degrees(ax: Axes, trees: Iterable[Tree], label: str) -> None:
-    """Draw the share of vertices with at least each degree; `label` names a colour of `COLORS`.
+    """Draw the share of vertices with at least each degree.
 
-    >>> degrees(figure()[1], map(padic.ModularModel(50).tree, range(5)), "ModularModel")
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    trees : iterable of Tree
+        Their vertices are pooled.
+    label : str
+        The curve's name, which must be a key of `COLORS`.
     """
     values, counts = np.unique(
         [d for one in trees for d in one.degrees().values()], return_counts=True
@@ -215,11 +283,6 @@ def degrees(ax: Axes, trees: Iterable[Tree], label: str) -> None:
     ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
     ax.yaxis.set_major_formatter("{x:g}")
     ax.yaxis.set_minor_locator(NullLocator())
-
-
-def _lines(ax: Axes, a: NDArray[Any], b: NDArray[Any], width: float) -> None:
-    path = np.c_[a, b, np.full(len(a), complex(np.nan, np.nan))].ravel()
-    ax.plot(path.real, path.imag, color=COLORS["neutral"], lw=width, zorder=1)
 
 
 def _vertices(ax: Axes, points: NDArray[Any], names: Sequence[Any], kind: Any, size: Any) -> None:
@@ -244,6 +307,6 @@ def _vertices(ax: Axes, points: NDArray[Any], names: Sequence[Any], kind: Any, s
     ax.set_axis_off()
 
 
-def _short(label: Any) -> str:
+def _short(label: Any, most: int = 12) -> str:
     text = " ".join(str(label).split())
-    return text if len(text) <= 12 else text[:11] + "…"
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -7,9 +7,11 @@ import random
 from functools import partial
 
 import igraph
+import numpy as np
 
-from padic.modular import ModularModel, Tree
+from padic.modular import ModularModel, Tree, decompose, fit_model
 from tests.benchmarks.timing import Row, best
+from tests.modular.graphs import matrix, ring, torus
 
 FEWEST = (4, 2, 2)
 
@@ -102,6 +104,20 @@ def _answers(tree):
     return fresh.degrees(), fresh.triangles()
 
 
+def _diameters():
+    def random_graph(n):
+        return matrix(n, *np.random.default_rng(1).integers(n, size=(2, 2 * n)))
+
+    decompose(random_graph(2000)).diameter()
+    for name, graph in {"ring": ring(20_000), "odd torus": torus(101)}.items():
+        built = igraph.Graph.Adjacency(graph.astype(int), mode="undirected")
+        case, ours = f"diameter, {name} of {graph.shape[0]:,}", best(decompose(graph).diameter)
+        yield Row(case, ours, "igraph", best(built.diameter, 1))
+    for name, build in {"ring": ring, "random graph": random_graph}.items():
+        for n in (10**5, 10**6):
+            yield Row(f"diameter, {name} of {n:,}", best(decompose(build(n)).diameter, 1))
+
+
 def run():
     _answers(ModularModel(50).tree(1))
     models = {"defaults": ModularModel(10**5)}
@@ -120,6 +136,13 @@ def run():
     yield Row(
         f"degrees and triangles, {tree.number_of_edges():.1e} edges", best(partial(_answers, tree))
     )
+
+    fit_model(_deep(100, 10).tree(1), seed=1)
+    for n, gamma in itertools.product((10**4, 10**5, 10**6), (1, 10)):
+        tree = _deep(n, gamma).tree(1)
+        case = f"fit_model, {n:,} vertices, depth {tree.statistics()['depth']:,}"
+        yield Row(case, best(partial(fit_model, tree, seed=1)))
+    yield from _diameters()
 
     tree = ModularModel(5000, root="series").tree(1)
     blocks = tree.blocks().tolist()

@@ -52,7 +52,7 @@ def test_no_cell_of_a_csv_file_is_a_formula(graph, tmp_path):
     rows = table(export(graph, tmp_path / "vertices.csv"))
     assert rows.vertex.tolist() == ["'=1+1", *LABELS[1:5], "'@SUM(A1)", "Łódź"]
     assert rows.loc[3, ["note", "age", "component"]].tolist() == ["'-2+3", "-4", "0"]
-    assert "'=1+1" in table(export(padic.decompose(graph), tmp_path / "tree.csv")).label.tolist()
+    assert "'=1+1" in table(export(padic.decompose(graph), tmp_path / "tree.csv")).vertex.tolist()
 
 
 def test_newick_quotes_labels_and_keeps_its_record_in_one_comment(graph, tmp_path):
@@ -153,6 +153,6 @@ def test_bad_requests_write_nothing(result, name, error, message, tmp_path):
 def test_a_modular_fit_and_a_grown_graph_record_how_to_make_them_again():
     model = padic.ModularModel(30, gamma=2)
     fit = padic.modular.fit_model(model.tree(seed=1), seed=5)
-    for result, seed, source in (fit, 5, fit.model), (model.graph(seed=3), 3, model):
+    for result, seed, source in (fit, 5, fit.parametric), (model.graph(seed=3), 3, model):
         row = pd.read_csv(io.BytesIO(padic.io.to_bytes(result, ".csv"))).iloc[0]
         assert row.seed == seed and padic.ModularModel(**json.loads(row.parameters)) == source

@@ -17,6 +17,16 @@ def threshold(n):
     return matrix(n, a[b % 2 == 1], b[b % 2 == 1])
 
 
+def ring(n, reach=1):
+    """Each vertex is joined to the next `reach` around a circle."""
+    a = np.tile(np.arange(n), reach)
+    return matrix(n, a, (a + np.repeat(np.arange(reach), n) + 1) % n)
+
+
+def torus(side):
+    return sparse.csr_array(sparse.kronsum(ring(side).astype(int), ring(side).astype(int)))
+
+
 def _subdivided_star(n):
     v = np.arange(1, n)
     return matrix(n, v, np.where(v % 2, 0, v - 1))

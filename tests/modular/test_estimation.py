@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from padic import datasets
-from padic.modular import ModularModel, compare, decompose, fit_model, lookalikes
+from padic.modular import ModularModel, compare, fit_model, growth, lookalikes
 
 TRANSITIONS = {
     "prime": {"prime": 0.3, "series": 0.2, "parallel": 0.5},
@@ -36,7 +36,7 @@ def test_known_parameters_come_back_from_built_graphs(gamma):
     fit = fit_model(*map(model.graph, range(25)), seed=1)
     for name, value, stderr, _ in fit.estimates:
         assert abs(value - truth(model)[name]) < 4 * stderr < 1, name
-        assert value == truth(fit.model)[name]
+        assert value == truth(fit.parametric)[name]
 
 
 def test_the_stated_errors_are_the_real_ones():
@@ -49,11 +49,25 @@ def test_the_stated_errors_are_the_real_ones():
         assert abs(z.mean()) < 4 / math.sqrt(40) and 0.6 < z.std() < 1.4, name
 
 
-def test_every_small_graph_can_be_fitted():
+def test_a_small_graph_is_fitted_unless_it_is_too_plain():
     for graph in nx.graph_atlas_g()[1:60]:
+        if len(graph) < 4 or nx.density(graph) in (0, 1):
+            with pytest.raises(ValueError, match="nothing to fit"):
+                fit_model(graph)
+            continue
         fit = fit_model(graph, seed=1)
-        assert fit.model.tree(seed=1).n == len(graph)
+        assert fit.model.tree(seed=1).n == fit.parametric.tree(seed=1).n == len(graph)
         assert all(math.isnan(e.stderr) == (e.nodes == 0) for e in fit.estimates)
+
+
+def test_the_urns_of_a_deep_tree_hold_a_linear_number_of_vertices(monkeypatch):
+    options = {"transitions": {"parallel": "series"}, "exponents": {"parallel": 4}}
+    tree = ModularModel(10**5, root="series", gamma=3, **options).tree(seed=1)
+    assert tree.places.size.sum() > 10**9
+    loads, urns = [], growth.urns
+    monkeypatch.setattr(growth, "urns", lambda *a: loads.append(a[1].sum()) or urns(*a))
+    gamma = fit_model(tree, seed=1).to_frame().loc["gamma"]
+    assert max(loads) < 25 * tree.n and abs(gamma.value - 3) < 4 * gamma.stderr < 1
 
 
 def test_a_bound_on_one_side_has_no_finite_error():
@@ -78,25 +92,14 @@ def test_bad_input():
         lookalikes(nx.path_graph(3), ModularModel(3))
 
 
-def test_where_the_notebook_says_that_the_model_fails(sources):
-    def misses(graph):
-        model = fit_model(graph, seed=1).model
-        table = compare(graph, {"model": [model.tree(seed) for seed in range(100)]})
-        seen, drawn = table["observed"], table["model"]
-        return set(seen.index[seen > drawn["95%"]]), set(seen.index[seen < drawn["5%"]])
+def test_the_papers_model_is_blind_inside_a_prime_and_shatters_a_parallel_root(sources):
+    def too_low(graph):
+        model = fit_model(graph, seed=1).parametric
+        table = compare(graph, {"model": [model.tree(seed) for seed in range(40)]})
+        return set(table.index[table["observed"] > table["model", "95%"]])
 
-    too_low, too_high = misses(datasets.network("macaque"))
-    assert {"largest degree", "clustering"} <= too_low
-    assert not {"root children", "parallel nodes", "largest prime", "depth"} & (too_low | too_high)
-    ecoli = datasets.network("ecoli")
-    assert "largest component" in misses(ecoli)[0]
-    giant = ecoli.subgraph(max(nx.connected_components(ecoli), key=len))
-    assert "edges" in misses(giant)[1]
-    grown = map(fit_model(giant, seed=1).model.tree, range(300))  # One in 25 or so does reach it.
-    assert np.median([t.average_clustering() for t in grown]) < nx.average_clustering(giant) / 3
-    twins = [node for node in decompose(giant).root.children if node.kind == "parallel"]
-    regulators = [len(set(giant[node.vertices[0]]) - set(node.vertices)) for node in twins]
-    assert np.mean(np.array(regulators) <= 2) > 0.75
+    assert {"largest degree", "clustering"} <= too_low(datasets.network("macaque"))
+    assert "largest component" in too_low(datasets.network("ecoli"))
 
 
 def test_lookalikes_says_how_to_pass_a_fit():

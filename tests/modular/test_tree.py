@@ -1,4 +1,5 @@
 import dataclasses
+import math
 import pickle
 import random
 import signal
@@ -11,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import shortest_path
 
-from padic.modular import decompose
+from padic.modular import ModularModel, decompose, diameter
 from tests.modular import oracles
-from tests.modular.graphs import HARD, matrix
+from tests.modular.graphs import HARD, matrix, ring, torus
 
 seeds = st.integers(0, 2**32)
 built = st.builds(
@@ -60,15 +61,51 @@ def test_outer_graphs_join_the_children_that_the_graph_joins(graph):
 @given(built)
 def test_exports_describe_the_same_tree(graph):
     tree = decompose(nx.relabel_nodes(graph, lambda v: (v, "x")))
-    frame, digraph, modules = tree.to_frame(), tree.to_networkx(), tree.modules()
+    digraph, modules = tree.to_networkx(), tree.modules()
     assert nx.is_arborescence(digraph)
-    for node, row in zip(tree.nodes(), frame.itertuples(), strict=True):
+    for node in tree.nodes():
         assert list(digraph[node.number]) == [child.number for child in node.children]
-        assert (row.kind, row.size, row.children) == (node.kind, node.size, len(node.children))
-        label = node.vertices[0] if node.kind == "leaf" else None
-        assert row.label == digraph.nodes[node.number].get("label") == label
+        label = {"label": node.vertices[0]} if node.kind == "leaf" else {}
+        assert digraph.nodes[node.number] == {"kind": node.kind, "size": node.size} | label
         if label and node.parent:
-            assert modules[label] == row.parent == node.parent.number
+            assert modules[node.vertices[0]] == node.parent.number
+
+
+@pytest.mark.parametrize("graphs", [built, sparse], ids=["substitution", "sparse"])
+@given(st.data())
+def test_the_tables_list_every_module_and_no_leftover(graphs, data):
+    graph = nx.relabel_nodes(data.draw(graphs), lambda v: (v, "x"))
+    tree = decompose(graph)
+
+    def listed(node):
+        component = nx.node_connected_component(graph, node.vertices[0])
+        leftover = node.kind == "prime" and node.size > len(component) / 2
+        return 1 < node.size < len(graph) and not leftover
+
+    def above(node):
+        return node.parent.number if node.parent and listed(node.parent) else None
+
+    modules, vertices = {}, {}
+    for node in filter(listed, tree.nodes()):
+        outside = nx.node_boundary(graph, node.vertices)
+        assert sorted(node.neighbours) == sorted(outside)
+        members = ", ".join(map(str, node.vertices))
+        modules[node.number] = [node.kind, node.size, above(node), len(outside), members]
+    for leaf in tree.nodes("leaf"):
+        row = [above(leaf), leaf.parent.kind, leaf.parent.size] if above(leaf) else None
+        vertices[leaf.vertices[0]] = row or [None, "none", None]
+    for frame, expected in (tree.table(), modules), (tree.to_frame(), vertices):
+        assert {k: list(row.values()) for k, row in frame.to_dict("index").items()} == expected
+    assert list(tree.to_frame().index) == list(graph)
+    assert tree.table()["size"].is_monotonic_decreasing
+
+
+def test_a_table_too_large_to_hold_is_refused():
+    options = {"transitions": {"parallel": "series"}, "exponents": {"parallel": 4}}
+    tree = ModularModel(10**5, root="series", gamma=9, **options).tree(seed=1)
+    with pytest.raises(ValueError, match=r"use to_frame\(\)"):
+        tree.table()
+    assert len(tree.to_frame()) == tree.n
 
 
 @given(st.lists(st.text() | st.text("(),:;[]'\" _{}\n"), min_size=1, unique=True))
@@ -98,7 +135,9 @@ def test_trees_are_immutable_values():
         tree.shape.kind[0] = 1
 
 
-def test_an_unknown_kind_is_refused():
+def test_an_unknown_kind_or_node_is_refused():
+    with pytest.raises(ValueError, match="at most 4"):
+        decompose(nx.path_graph(4)).node(5)
     with pytest.raises(ValueError, match="'series'"):
         decompose(nx.path_graph(4)).nodes("complete")
 
@@ -116,14 +155,28 @@ def test_the_diameter_where_many_vertices_are_nearly_as_far_apart(seed):
     assert decompose(graph).diameter() == shortest_path(graph, unweighted=True).max()
 
 
+@pytest.mark.parametrize("reach", [1, 2, 3])
+@pytest.mark.parametrize("n", [50_000, 50_001, 50_002])
+def test_a_ring_takes_few_passes(n, reach, monkeypatch):
+    passes, bfs = [], diameter._bfs
+    monkeypatch.setattr(diameter, "_bfs", lambda *a: passes.append(1) or bfs(*a))
+    assert decompose(ring(n, reach)).diameter() == math.ceil(n // 2 / reach)
+    assert len(passes) < 100
+
+
+@given(st.integers(5, 120), st.integers(1, 3), st.integers(0, 4), seeds)
+def test_the_diameter_of_a_ring_with_shortcuts(n, reach, shortcuts, seed):
+    graph = ring(n, reach) + matrix(
+        n, *np.random.default_rng(seed).integers(n, size=(2, shortcuts))
+    )
+    assert decompose(graph).diameter() == shortest_path(graph, unweighted=True).max()
+
+
 def test_a_long_search_for_the_diameter_can_be_interrupted(request):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job has none.
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     decompose(nx.cycle_graph(9)).diameter()  # Compile first.
-    ring = np.arange(10**5)
-    tree = decompose(
-        matrix(len(ring), ring, np.roll(ring, 1))
-    )  # Its search takes far longer than the timer.
+    tree = decompose(torus(401))  # Its search takes far longer than the timer.
     assert tree.root.kind == "prime"
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()

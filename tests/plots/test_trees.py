@@ -7,8 +7,8 @@ import pytest
 from matplotlib.text import Text
 
 from padic.modular import ModularModel, decompose
-from padic.modular.layout import discs
-from padic.plots import figure, trees
+from padic.plots import figure, network, trees
+from padic.plots.layout import discs
 from tests.modular.graphs import HARD, threshold
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -81,5 +81,43 @@ def test_what_cannot_be_drawn_is_refused(axes):
     tree = decompose(HARD["path"](30_000))
     with pytest.raises(ValueError, match="at most 20,000"):
         trees.modules(axes[0], tree)
+    with pytest.raises(ValueError, match="at most 20,000"):
+        network(axes[0], nx.empty_graph(30_000))
     with pytest.raises(ValueError, match="no outer graph"):
         trees.outer(axes[0], tree.root.children[0])
+
+
+def test_a_clique_is_summarised(axes):
+    clique = nx.complete_graph(1000)
+    trees.outer(axes[0], decompose(clique).root)
+    network(axes[1], clique)
+    axes[0].figure.canvas.draw()
+    notes = [text.get_text() for ax in axes for text in ax.texts]
+    assert notes == ["all 499,500 pairs are joined", "30,000 of 499,500 edges are drawn"]
+
+
+def test_a_large_network_gives_each_vertex_a_place_of_its_own(axes):
+    network(axes[0], nx.from_scipy_sparse_array(HARD["subdivided star"](3001)))
+    lines, dots = axes[0].collections
+    assert len(lines.get_segments()) == 3000 and len(np.unique(dots.get_offsets(), axis=0)) == 3001
+
+
+@pytest.mark.parametrize("n", [120, 500, 1000, 100_000])
+def test_the_counts_under_the_triangles_do_not_run_together(n):
+    fig, axes = figure(3, width=10, width_ratios=[3, 2, 2])
+    exponents = dict.fromkeys(("prime", "series", "parallel"), 1)
+    trees.tree(axes[0], ModularModel(n, root="prime", exponents=exponents).tree(seed=2), tips=28)
+    fig.canvas.draw()
+    boxes = [text.get_window_extent() for text in axes[0].texts]
+    assert boxes and not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
+
+
+def test_one_module_shows_its_names_and_its_edges(axes):
+    graph = nx.complete_bipartite_graph([r"$\nope$", "a", "b"], range(25))
+    graph.add_edge("a", "b")
+    trees.neighbourhood(axes[0], decompose(graph).root.children[0])
+    axes[0].figure.canvas.draw()
+    names = [r"$\nope$", "a", "b", "3 members", *map(str, range(20)), "20 of 25 neighbours"]
+    assert [text.get_text() for text in axes[0].texts] == names
+    [arc], [lines] = axes[0].patches, axes[0].collections
+    assert (arc.center, arc.height, len(lines.get_segments())) == ((0, 0.5), 1, 3 * 20)

@@ -1,0 +1,70 @@
+"""The modules of a tree as tables: a row for each module, or for each vertex."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from padic.modular.arrays import KINDS, LEAF, PRIME
+from padic.modular.measures import components
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from padic.modular.tree import Tree
+
+MAX_MEMBERS = 20_000_000
+
+
+def is_listed(tree: Tree) -> NDArray[np.bool_]:
+    """Mark the nodes that `Tree.table` lists: not the root, a leaf or a leftover prime node."""
+    kind, places, parts = tree.shape.kind, tree.places, components(tree.shape)
+    component = np.repeat(places.size[parts], places.size[parts])[places.first]
+    leftover = (kind == PRIME) & (2 * places.size > component)
+    return np.asarray((kind != LEAF) & (places.parent >= 0) & ~leftover)
+
+
+def module_table(tree: Tree, neighbours: NDArray[np.int64]) -> pd.DataFrame:
+    """Return `Tree.table`, given each node's number of neighbours."""
+    import pandas as pd
+
+    nodes, places = np.flatnonzero(is_listed(tree)), tree.places
+    first, size = places.first[nodes], places.size[nodes]
+    if size.sum() > MAX_MEMBERS:
+        raise ValueError(
+            f"these nested modules have {size.sum():,} members in all, and a table holds at most "
+            f"{MAX_MEMBERS:,}; use to_frame(), which names each vertex once"
+        )
+    names = list(map(str, tree.root.vertices))
+    columns = {
+        "kind": np.array(KINDS)[tree.shape.kind[nodes]],
+        "size": size,
+        "parent": _module_above(tree)[nodes],
+        "neighbours": neighbours[nodes],
+        "members": [", ".join(names[a:b]) for a, b in zip(first, first + size, strict=True)],
+    }
+    table = pd.DataFrame(columns, pd.Index(nodes, name="module"))
+    return table.sort_values("size", ascending=False, kind="stable")
+
+
+def vertex_table(tree: Tree, leaves: NDArray[np.intp]) -> pd.DataFrame:
+    """Return `Tree.to_frame`, given each vertex's node."""
+    import pandas as pd
+
+    module, above = _module_above(tree)[leaves], tree.places.parent[leaves]
+    columns = {
+        "module": module,
+        "module_kind": np.where(module.isna(), "none", np.array(KINDS)[tree.shape.kind[above]]),
+        "module_size": pd.arrays.IntegerArray(tree.places.size[above], module.isna()),
+    }
+    return pd.DataFrame(columns, pd.Index(tree.labels, name="vertex", tupleize_cols=False))
+
+
+def _module_above(tree: Tree) -> pd.arrays.IntegerArray:
+    """Each node's parent, missing unless that is listed."""
+    import pandas as pd
+
+    parent = tree.places.parent.astype(np.int64)
+    return pd.arrays.IntegerArray(parent, (parent < 0) | ~is_listed(tree)[parent])
