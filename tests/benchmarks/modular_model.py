@@ -110,7 +110,7 @@ def _diameters():
 
     decompose(random_graph(2000)).diameter()
     for name, graph in {"ring": ring(20_000), "odd torus": torus(101)}.items():
-        built = igraph.Graph.Adjacency(graph.astype(int), mode="undirected")
+        built = igraph.Graph(decompose(graph).edges().T.tolist())
         case, ours = f"diameter, {name} of {graph.shape[0]:,}", best(decompose(graph).diameter)
         yield Row(case, ours, "igraph", best(built.diameter, 1))
     for name, build in {"ring": ring, "random graph": random_graph}.items():
