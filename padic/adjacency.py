@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.checks import check_option
 from padic.engine.compiling import jit
 
 Ints = NDArray[np.int32]
@@ -23,7 +24,7 @@ def adjacency(graph: Any) -> tuple[Sequence[Any], Ints, Ints]:
     `indices[indptr[i]:indptr[i + 1]]`, in no set order. Both arrays are new, and int32.
 
     `graph` is a networkx graph or a scipy sparse matrix, whose labels are its row numbers.
-    Loops, repeated edges, stored zeros and weights are ignored, so a matrix need only be
+    Self-loops, repeated edges, stored zeros and weights are ignored, so a matrix need only be
     symmetric in which of its entries are zero.
 
     >>> import networkx as nx
@@ -41,6 +42,19 @@ def adjacency(graph: Any) -> tuple[Sequence[Any], Ints, Ints]:
         f"need a networkx graph or a scipy sparse matrix, got {type(graph).__name__}; use "
         "networkx.Graph(edges) for a list of edges, or scipy.sparse.csr_array(a) for a dense matrix"
     )
+
+
+def edge_list(graph: Any) -> tuple[Sequence[Any], Ints]:
+    """Return the labels, and each edge once as a row of two positions in them, the lower first."""
+    labels, indptr, indices = adjacency(graph)
+    rows = np.repeat(np.arange(len(labels), dtype=np.int32), np.diff(indptr))
+    return labels, np.column_stack([rows, indices])[rows < indices]
+
+
+def edge_kind(graph: Any) -> str:
+    """Return what a graph says that its edges stand for: by default, contacts."""
+    stated = getattr(graph, "graph", {}).get("edge_kind", "contacts")
+    return check_option("the graph's edge_kind", stated, ("contacts", "infections", "groups"))
 
 
 def _from_networkx(graph: Any) -> tuple[Sequence[Any], Ints, Ints]:

@@ -25,7 +25,7 @@ def prime_from(number: int) -> int:
     return number
 
 
-def checked_prime(base: object) -> int:
+def check_prime(base: object) -> int:
     """Return the base as an int, or name a prime to use in its place."""
     prime = check_int("the base", base, -math.inf)
     if not is_prime(prime):
@@ -50,18 +50,46 @@ def multiplicity(number: int, divisor: int) -> int:
 
 
 def valuation(x: int | Fraction, prime: int) -> int | float:
-    """Return the exponent of `prime` in x, which is infinite for 0.
+    """Return the p-adic valuation: the exponent of a prime in a number.
 
+    Parameters
+    ----------
+    x : int or fractions.Fraction
+        A rational number.
+    prime : int
+        The prime p.
+
+    Returns
+    -------
+    int or float
+        The exponent, which is infinite for 0.
+
+    Examples
+    --------
     >>> valuation(40, 2), valuation(Fraction(5, 9), 3), valuation(0, 2)
     (3, -2, inf)
     """
-    prime, x = checked_prime(prime), _exact(x)
+    prime, x = check_prime(prime), _exact(x)
     return multiplicity(x.numerator, prime) - multiplicity(x.denominator, prime) if x else math.inf
 
 
 def norm(x: int | Fraction, prime: int) -> Fraction:
-    """Return the p-adic absolute value: `prime` to the power of minus the valuation.
+    """Return the p-adic absolute value.
 
+    Parameters
+    ----------
+    x : int or fractions.Fraction
+        A rational number.
+    prime : int
+        The prime p.
+
+    Returns
+    -------
+    fractions.Fraction
+        The prime to the power of minus the valuation.
+
+    Examples
+    --------
     >>> norm(40, 2)
     Fraction(1, 8)
     """
@@ -70,8 +98,22 @@ def norm(x: int | Fraction, prime: int) -> Fraction:
 
 
 def distance(x: int | Fraction, y: int | Fraction, prime: int) -> Fraction:
-    """Return the p-adic norm of x - y.
+    """Return the p-adic distance between two numbers.
 
+    Parameters
+    ----------
+    x, y : int or fractions.Fraction
+        Rational numbers.
+    prime : int
+        The prime p.
+
+    Returns
+    -------
+    fractions.Fraction
+        The norm of x - y.
+
+    Examples
+    --------
     >>> distance(1, 10, 3)
     Fraction(1, 9)
     """
@@ -79,14 +121,33 @@ def distance(x: int | Fraction, y: int | Fraction, prime: int) -> Fraction:
 
 
 def digits(x: int | Fraction, prime: int, length: int | None = None) -> tuple[int, ...]:
-    """Return the p-adic digits of x, least significant first: all, or the first `length`.
+    """Return the p-adic digits of a number.
 
-    The digits of a negative number or a fraction never end, so those need a length.
+    Parameters
+    ----------
+    x : int or fractions.Fraction
+        A rational number.
+    prime : int
+        The prime p.
+    length : int, optional
+        How many to give; by default all. Those of a negative number or a fraction never end.
 
+    Returns
+    -------
+    tuple of int
+        The digits, least significant first.
+
+    Raises
+    ------
+    ValueError
+        If the digits never end and there is no length, or the prime divides the denominator.
+
+    Examples
+    --------
     >>> digits(11, 3), digits(-1, 3, length=4), digits(Fraction(1, 2), 3, length=4)
     ((2, 0, 1), (2, 2, 2, 2), (2, 1, 1, 1))
     """
-    prime, x = checked_prime(prime), _exact(x)
+    prime, x = check_prime(prime), _exact(x)
     if x.denominator % prime == 0:
         raise ValueError(f"{x} has digits before the point; multiply it by a power of {prime}")
     rest = x.numerator
@@ -95,17 +156,17 @@ def digits(x: int | Fraction, prime: int, length: int | None = None) -> tuple[in
         rest = rest * pow(x.denominator, -1, modulus) % modulus
     elif x < 0 or x.denominator > 1:
         raise ValueError(f"the digits of {x} never end; say how many you want with length=")
-    found = expand(rest, prime)
+    found = base_digits(rest, prime)
     return (*found, *[0] * ((length or 1) - len(found)))
 
 
-def expand(number: int, base: int) -> list[int]:
+def base_digits(number: int, base: int) -> list[int]:
     """The digits of a number from 0 up, unchecked. A long one is split in half first."""
     half = number.bit_length() // base.bit_length() // 2
     if half > 32:
         high, low = divmod(number, base**half)
-        first = expand(low, base)
-        return first + [0] * (half - len(first)) + expand(high, base)
+        first = base_digits(low, base)
+        return first + [0] * (half - len(first)) + base_digits(high, base)
     found = []
     while number:
         number, digit = divmod(number, base)

@@ -45,7 +45,6 @@ def check_seed(seed: int | None) -> int:
 
 def _within(name: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:  # NaN fails here too.
-        limits = [f"at least {low:,}"] * (low > -math.inf) + [f"at most {high:,}"] * (
-            high < math.inf
-        )
+        limits = [f"at least {low:,}"] * (low > -math.inf)
+        limits += [f"at most {high:,}"] * (high < math.inf)
         raise ValueError(f"{name} must be {' and '.join(limits) or 'a number'}, got {value:,}")

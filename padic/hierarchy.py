@@ -14,7 +14,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.arithmetic import checked_prime, expand, multiplicity
+from padic.arithmetic import base_digits, check_prime, multiplicity
 from padic.checks import check_int
 
 MAX_VERTICES = 10**8
@@ -42,18 +42,32 @@ class Balls(NamedTuple):
 class Hierarchy:
     """Labels whose p-adic distances nest them in blocks.
 
-    `"3.2.3_3"` is every number in base 3 whose digits, least significant first, are below 3, 2
-    and 3: three blocks, each of two blocks of three. `n` cuts that set to its smallest labels.
+    Parameters
+    ----------
+    notation : str
+        The branches at each level, and a prime. "3.2.3_3" is every number in base 3 whose digits,
+        least significant first, are below 3, 2 and 3: three blocks, each of two blocks of three.
+    n : int, optional
+        Cut that set to its smallest labels.
 
+    Attributes
+    ----------
+    prime : int
+        The base of the labels.
+    n : int
+        The number of labels.
+    branching : tuple of int
+        The notation's branches at each level; empty for the result of `from_labels`.
+
+    Examples
+    --------
     >>> Hierarchy("2.2_3").labels
     (0, 1, 3, 4)
-    >>> Hierarchy("7.20_179", n=136)
-    Hierarchy('7.20_179', n=136)
     """
 
     prime: int
     n: int
-    branching: tuple[int, ...]  # The notation's digit counts; empty for a general hierarchy.
+    branching: tuple[int, ...]
     _given: tuple[int, ...] = field(hash=False)
 
     def __init__(self, notation: str, n: int | None = None) -> None:
@@ -65,7 +79,7 @@ class Hierarchy:
                 f"cannot read {notation!r}: write the number of branches at each level, with dots "
                 "between, then _ and a prime, as in '3.2.3_3'"
             )
-        branching, prime = tuple(map(int, match[1].split("."))), checked_prime(int(match[2]))
+        branching, prime = tuple(map(int, match[1].split("."))), check_prime(int(match[2]))
         if min(branching) < 1:
             raise ValueError(f"each level needs at least one branch, and {notation!r} has a 0")
         if max(branching) > prime:
@@ -82,12 +96,26 @@ class Hierarchy:
 
     @classmethod
     def from_labels(cls, labels: Iterable[int], prime: int) -> Self:
-        """Return the general hierarchy of any distinct whole numbers from 0 up.
+        """Return the general hierarchy of any labels.
 
-        >>> Hierarchy.from_labels([9, 0, 1, 3, 10], prime=3).labels
-        (0, 1, 3, 9, 10)
+        Parameters
+        ----------
+        labels : iterable of int
+            Distinct whole numbers from 0 up.
+        prime : int
+            The prime whose distances nest them.
+
+        Returns
+        -------
+        Hierarchy
+            Its blocks may differ in size and in depth.
+
+        Examples
+        --------
+        >>> Hierarchy.from_labels([9, 0, 1, 3, 10], prime=3).pairs  # By the level where they part.
+        {0: 6, 1: 2, 2: 2}
         """
-        prime, given = checked_prime(prime), sorted(check_int("a label", x) for x in labels)
+        prime, given = check_prime(prime), sorted(check_int("a label", x) for x in labels)
         check_int("the number of labels", len(given), 1, MAX_VERTICES)
         for a, b in itertools.pairwise(given):
             if a == b:
@@ -97,10 +125,17 @@ class Hierarchy:
         return self
 
     def cut(self, n: int) -> Hierarchy:
-        """Return the hierarchy of the n smallest labels.
+        """Return the hierarchy of the smallest labels.
 
-        >>> Hierarchy("2.2_3").cut(3).labels
-        (0, 1, 3)
+        Parameters
+        ----------
+        n : int
+            How many to keep.
+
+        Returns
+        -------
+        Hierarchy
+            It has the same prime.
         """
         if check_int("n", n, 1) > self.n:
             raise ValueError(f"{self} has only {self.n:,} labels, fewer than n = {n:,}")
@@ -124,7 +159,7 @@ class Hierarchy:
     def ordered(self) -> tuple[int, ...]:
         """The labels in digit order, least significant first, in which each ball is a range."""
         if not self.branching:
-            return tuple(sorted(self.labels, key=lambda label: expand(label, self.prime)))
+            return tuple(sorted(self.labels, key=lambda label: base_digits(label, self.prime)))
         rest, keys = np.arange(self.n), []
         for branches in self.branching:
             rest, digit = np.divmod(rest, min(branches, self.n))

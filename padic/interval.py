@@ -1,12 +1,21 @@
-"""An estimate with its 95% profile-likelihood interval."""
+"""The significance level, and an estimate with its 95% profile-likelihood interval."""
 
 from typing import NamedTuple
 
+LEVEL = 0.05
 DROP = 1.920729410347062  # Half the 95% point of chi-squared with one degree of freedom.
 
 
 class Interval(NamedTuple):
-    """An estimate and its 95% profile-likelihood interval; 0 or infinity marks an open side."""
+    """An estimate and its 95% profile-likelihood interval.
+
+    Attributes
+    ----------
+    value : float
+        The maximum-likelihood estimate.
+    low, high : float
+        The interval's ends. A 0 or an infinity marks an open side.
+    """
 
     value: float
     low: float

@@ -46,7 +46,7 @@ def test_a_fit(client):
 def test_an_assessment(client):
     def afresh(seen, **where):
         size_test.size_test.cache_clear()
-        size_test.learn.cache_clear()
+        size_test.train.cache_clear()
         return padic.assess(seen, seed=1, **where)
 
     for seen in (padic.datasets.network("karate"), SEEN):

@@ -2,15 +2,19 @@
 
 import ast
 import inspect
+import pkgutil
 import subprocess
 import sys
 import tomllib
+from functools import cached_property
 from pathlib import Path
 from types import FunctionType
 
 import jupytext
 import pytest
 import yaml
+from numpydoc.docscrape import NumpyDocString
+from numpydoc.validate import validate
 
 import padic
 
@@ -26,6 +30,7 @@ LAYERS = [
     {"io", "datasets"},
     {"plots", "widgets"},
 ]
+DOCUMENTED = ["arithmetic", "groups", "hierarchy", "inference", "interval", "models"]
 
 
 def imported(path):
@@ -61,17 +66,44 @@ def test_the_subpackages_need_no_import_of_their_own():
     assert output.split() == ["urn", "network"]
 
 
-@pytest.mark.parametrize(
-    "module", [padic, padic.datasets, padic.plots, padic.widgets], ids=lambda m: m.__name__
-)
-def test_every_public_name_has_a_docstring(module):
-    for thing in filter(callable, (getattr(module, name) for name in module.__all__)):
-        assert thing.__doc__, thing
-        for name, member in vars(thing).items() if inspect.isclass(thing) else ():
-            if not name.startswith("_") and isinstance(
-                member, FunctionType | property | classmethod
-            ):
-                assert inspect.getdoc(getattr(thing, name)), f"{thing}.{name}"
+def public_names():
+    """Each exported function and class, and the public members that the package gives a class."""
+    for module in (padic, padic.datasets, padic.modular, padic.plots, padic.widgets):
+        for name in module.__all__:
+            if callable(thing := getattr(module, name)):
+                yield f"{thing.__module__}.{thing.__qualname__}"
+                for base in getattr(thing, "__mro__", ()):
+                    for member, value in vars(base).items():
+                        if base.__module__.startswith("padic.") and is_public(member, value):
+                            yield f"{base.__module__}.{base.__qualname__}.{member}"
+
+
+def is_public(name, value):
+    kinds = FunctionType | property | cached_property | classmethod | staticmethod
+    return isinstance(value, kinds) and not name.startswith("_")
+
+
+def docstring_faults(name):
+    """What numpydoc finds. A class may list its fields as attributes, and must list them all."""
+    thing, report = pkgutil.resolve_name(name), validate(name)
+    optional = {"ES01", "EX01", "SA01", "GL01"}  # Three sections, and a line break at the start.
+    faults = []
+    if inspect.isclass(thing):
+        sections = NumpyDocString(thing.__doc__ or "")
+        entries = sections["Parameters"] + sections["Attributes"]
+        listed = {field for entry in entries for field in entry.name.split(", ")}
+        fields = getattr(thing, "_fields", getattr(thing, "__match_args__", ()))
+        faults = [f"field {x} is not listed" for x in fields if x not in listed and x[0] != "_"]
+        if fields and not sections["Parameters"]:
+            optional.add("PR01")
+    return faults + [f"{code}: {text}" for code, text in report["errors"] if code not in optional]
+
+
+@pytest.mark.parametrize("layer", DOCUMENTED)
+def test_every_public_name_has_a_numpydoc_docstring(layer):
+    names = sorted({name for name in public_names() if name.split(".")[1] == layer})
+    assert names
+    assert not {name: faults for name in names if (faults := docstring_faults(name))}
 
 
 def test_the_readme_lists_every_notebook_and_ci_runs_its_test_command():

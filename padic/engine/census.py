@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from padic.engine import edge_set
 from padic.engine.compiling import kernel, routine
 from padic.engine.edge_set import Table, add, clear, contains, edge_key
-from padic.engine.forest import Forest, absorb_all, begin, finish, plant
 from padic.engine.instructions import prefetch
+from padic.engine.union_find import UnionFind, allocate_sets, finish, reset, union_all
 
 Ends = NDArray[np.uint32]  # Edges, two cells each.
 LARGE = 2**18  # With more ends than this, a graph outgrows the cache, and prefetching pays.
@@ -32,13 +32,13 @@ def column(name: str) -> int:
 class Census(NamedTuple):
     """One worker's arrays for describing graphs, a row each."""
 
-    forest: Forest
+    sets: UnionFind
     counts: NDArray[np.float64]
     first: NDArray[np.uint64]  # Where each vertex's neighbours start, and where they end.
     last: NDArray[np.uint64]
     paths: NDArray[np.int64]
     neighbours: NDArray[np.uint32]
-    stride: int  # Cycles are counted at every so-manieth highest vertex, and scaled up.
+    stride: int  # Cycles are counted at one highest vertex in so many, and scaled up.
 
     @classmethod
     def allocate(
@@ -48,20 +48,22 @@ class Census(NamedTuple):
         first, last = np.empty((2, n), np.uint64)
         counts = np.zeros((rows, len(Counts._fields)))
         paths, neighbours = np.empty(n, np.int64), np.empty(2 * edges, np.uint32)
-        return cls(plant(n, 1, rows, k, bins), counts, first, last, paths, neighbours, stride)
+        return cls(
+            allocate_sets(n, 1, rows, k, bins), counts, first, last, paths, neighbours, stride
+        )
 
     def rows(self) -> NDArray[np.float64]:
         """Return each graph's largest sizes, binned sizes and `Counts`, shaped (1, rows, width)."""
-        return np.concatenate([self.forest.out, self.counts[None]], axis=2)
+        return np.concatenate([self.sets.out, self.counts[None]], axis=2)
 
 
 def census(
     n: int, log: Ends, logged: NDArray[np.int64], edges: int, k: int, bins: tuple[int, ...]
 ) -> NDArray[np.float64]:
-    """Replay logged streams without their loops and repeats, each up to that many `edges`."""
-    room = min(edges, int(np.diff(logged, prepend=0).max(initial=0)))
-    work = Census.allocate(n, room, len(logged), k, bins)
-    _replay(work, log, logged, edge_set.allocate(room), np.empty(2 * room, np.uint32))
+    """Replay logged streams without their self-loops and repeats, each up to that many `edges`."""
+    capacity = min(edges, int(np.diff(logged, prepend=0).max(initial=0)))
+    work = Census.allocate(n, capacity, len(logged), k, bins)
+    _replay(work, log, logged, edge_set.allocate(capacity), np.empty(2 * capacity, np.uint32))
     return work.rows()
 
 
@@ -89,11 +91,11 @@ def _replay(work: Census, log: Ends, logged: NDArray[np.int64], table: Table, en
 @routine
 def describe(work: Census, ends: Ends, row: int) -> None:
     """Fill one row from the edges of a simple graph."""
-    forest, out = work.forest, work.counts[row]
-    begin(forest, row)
-    forest.ends[0] = len(ends) // 2
-    absorb_all(forest, ends)
-    finish(forest)
+    sets, out = work.sets, work.counts[row]
+    reset(sets, row)
+    sets.ends[0] = len(ends) // 2
+    union_all(sets, ends)
+    finish(sets)
     out[0], out[1] = len(ends) // 2, _list_lower_neighbours(work, ends)
     out[2], out[3] = _cycles(work)
 
@@ -106,11 +108,11 @@ def _list_lower_neighbours(work: Census, ends: Ends) -> float:
         last[vertex] = work.paths[vertex] = 0
     for vertex in ends:
         last[vertex] += np.uint64(1)
-    room, squared = np.uint64(0), 0.0
+    capacity, squared = np.uint64(0), 0.0
     for vertex in range(len(last)):
         degree = last[vertex]
-        first[vertex] = last[vertex] = room
-        room += degree
+        first[vertex] = last[vertex] = capacity
+        capacity += degree
         squared += float(degree) ** 2
     for edge in range(len(ends) // 2):
         if len(ends) > LARGE and 2 * edge + 65 < len(ends):
@@ -148,7 +150,7 @@ def _cycles(work: Census) -> tuple[Any, Any]:
                     squares += known - base
             for u in lower:
                 triangles += max(paths[u] - base, 0)
-            if work.forest.stop[0]:
+            if work.sets.stop[0]:
                 break
         for u in lower:
             neighbours[last[u]] = v

@@ -143,21 +143,24 @@ def _fill_aliases(
 ) -> None:
     slots = shares.shape[1]
     for row in range(len(shares)):
-        poor, rich = 0, slots  # Slots under their share fill the queue's front, the others its end.
+        small, large = (
+            0,
+            slots,
+        )  # Slots under their share fill the queue's front, the others its end.
         for slot in range(slots):
             tables[row, slot] = slot
             if shares[row, slot] < 1:
-                queue[poor] = slot
-                poor += 1
+                queue[small] = slot
+                small += 1
             else:
-                rich -= 1
-                queue[rich] = slot
+                large -= 1
+                queue[large] = slot
         for place in range(slots):
-            if not place < rich < slots:
+            if not place < large < slots:
                 break
-            slot, donor = queue[place], queue[rich]
+            slot, donor = queue[place], queue[large]
             threshold = np.uint64(max(shares[row, slot], 0.0) * 2.0**40)
             tables[row, slot] = (threshold << np.uint64(24)) | np.uint64(donor)
             shares[row, donor] -= 1 - shares[row, slot]
             if shares[row, donor] < 1:
-                rich += 1
+                large += 1

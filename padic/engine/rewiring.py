@@ -140,10 +140,10 @@ def _rewire(work: Census, chain: _Chain, start: Ends, moves: int, key: Word, fir
                 degrees[start[cell]] += 1
         state, coins = stream(key, first + row), stream(~key, first + row)
         for _ in range(moves):
-            if work.forest.stop[0]:
+            if work.sets.stop[0]:
                 return
             if large:
-                _look_ahead(chain, state)
+                _prefetch_ahead(chain, state)
             state, word = draw(state)
             one, word = mul_wide(word, np.uint64(len(ends)))
             if len(degrees):
@@ -159,7 +159,7 @@ def _rewire(work: Census, chain: _Chain, start: Ends, moves: int, key: Word, fir
 
 
 @step
-def _look_ahead(chain: _Chain, state: Word) -> None:
+def _prefetch_ahead(chain: _Chain, state: Word) -> None:
     """Prefetch the ends of a far swap, and the slots of a nearer one."""
     ends, cells = chain.ends, np.uint64(len(chain.ends))
     one, word = mul_wide(peek(state, 16), cells)
@@ -183,7 +183,7 @@ def _odds_ratio(ends: Ends, weights: NDArray[np.float64], one: Word, other: Word
 
 @step
 def swap(ends: Ends, table: Table, one: Word, other: Word) -> bool:
-    """Turn a-b and c-d into c-b and a-d, unless that makes a loop or a repeat; say which."""
+    """Turn a-b and c-d into c-b and a-d, unless that makes a self-loop or a repeat; say which."""
     a, b, c, d = ends[one], ends[one ^ ONE], ends[other], ends[other ^ ONE]
     if c == b or a == d or contains(table, edge_key(c, b)) or contains(table, edge_key(a, d)):
         return False
@@ -197,7 +197,7 @@ def swap(ends: Ends, table: Table, one: Word, other: Word) -> bool:
 
 @step
 def _move(ends: Ends, table: Table, degrees: NDArray[np.uint32], one: Word, to: Word) -> None:
-    """Turn a-b into c-b, unless that makes a loop or a repeat, or leaves a isolated."""
+    """Turn a-b into c-b, unless that makes a self-loop or a repeat, or isolates a."""
     a, b, c = ends[one], ends[one ^ ONE], np.uint32(to)
     if c != b and degrees[a] > 1 and not contains(table, edge_key(c, b)):
         remove(table, edge_key(a, b))

@@ -6,16 +6,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from scipy.special import bdtrc
 
 from padic.groups.levels import Array, edges_by_level, pairs_by_level
 
-CROSSED = 0.01  # The p-value at which a name that recurs is taken for one group.
+CROSSING_LEVEL = 0.01  # The p-value at which a name that recurs is taken for one group.
 
 
-def coded(attributes: Mapping[Any, Any], vertices: Sequence[Any], columns: Any) -> dict[str, Array]:
+def encode_columns(
+    attributes: Mapping[Any, Any], vertices: Sequence[Any], columns: Any
+) -> dict[str, Array]:
     """Number each column's groups, vertex by vertex; -1 is for None, NaN and empty text alone."""
-    import pandas as pd
-
     table = {}
     for name, column in _mappings(attributes, columns).items():
         as_text = {str(vertex): group for vertex, group in column.items()}  # As a file spells it.
@@ -32,7 +34,7 @@ def coded(attributes: Mapping[Any, Any], vertices: Sequence[Any], columns: Any) 
     return table
 
 
-def nested(table: dict[str, Array], ends: Array) -> tuple[list[str], Array, list[str]]:
+def nested_levels(table: dict[str, Array], ends: Array) -> tuple[list[str], Array, list[str]]:
     """Return the columns that make a level, each vertex's group at each, and notes."""
     names: list[str] = []
     notes, levels = [], [np.zeros(len(next(iter(table.values()))), int)]
@@ -79,7 +81,6 @@ def _refuse_crossed(
     outer: str, above: Array, inner: str, codes: Array, both: Array, ends: Array
 ) -> None:
     """House 1 of two towns are two houses. But if their members are linked, they are one."""
-    from scipy.special import bdtrc
 
     def counts(groups: Array) -> Array:
         """The pairs and the edges: in row 0 between these groups, and in row 1 within them."""
@@ -87,7 +88,7 @@ def _refuse_crossed(
 
     pairs, edges = counts(above)[0]
     across, links = counts(codes)[1] - counts(both)[1]
-    if links and bdtrc(links - 1, across, edges / pairs) < CROSSED:
+    if links and bdtrc(links - 1, across, edges / pairs) < CROSSING_LEVEL:
         raise ValueError(
             f"{outer!r} and {inner!r} cross: {links:,} links join vertices of one {inner!r} and "
             f"two different {outer!r}, more than chance would. Neither lies within the other, so "

@@ -1,4 +1,4 @@
-"""The best tree over given groups: merge them by average linkage, then prune what does not pay."""
+"""The best tree over given groups: merge them by average linkage, then prune by the score."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from padic.engine.compiling import jit, kernel, step
 from padic.groups.louvain import Floats, Ints, Weighted, contract
 from padic.groups.score import edge_score, exposure, log_factorial, split_cost, tree_score
 
-FAINT = 1.5  # A group's chance of a link differs from its parent's by at least this factor.
+MIN_CONTRAST = 1.5  # A group's chance of a link differs from its parent's by at least this factor.
 DISSOLVED, KEPT, FUSED = range(3)  # A merge leaves no node, an inner node, or one group.
 SIZE, DEGREE, SQUARES, INSIDE = range(4)  # The sums over a merge's vertices.
 EDGES, CHILD_SQUARES, PARTS, LOG_FACTORIALS, BELOW = range(5)  # The sums over a node's children.
@@ -48,8 +48,8 @@ def nest(graph: Weighted, groups: Ints, fuse: bool = True, margin: float = 0.0) 
     )
     children, crossing = _merge(small)
     states, owners = np.full((2, len(sums)), KEPT)
-    parts, offers = np.zeros((2, len(sums), 5))
-    _prune(children, crossing, sums, fuse, margin, states, owners, parts, offers)
+    parts, terms = np.zeros((2, len(sums), 5))
+    _prune(children, crossing, sums, fuse, margin, states, owners, parts, terms)
     return _collect(groups, children, states, sums, parts)
 
 
@@ -58,7 +58,7 @@ def one_group(graph: Weighted) -> Nesting:
     return nest(graph, np.zeros(len(graph.degrees), np.int32))
 
 
-def without_faint_nodes(tree: Nesting) -> Nesting:
+def dissolve_weak_nodes(tree: Nesting) -> Nesting:
     """Dissolve the inner nodes whose pairs are linked about as often as their parent's.
 
     Such a node may still score, by gathering groups whose degrees are alike, but it is no group.
@@ -69,7 +69,7 @@ def without_faint_nodes(tree: Nesting) -> Nesting:
     for node in np.flatnonzero(squares)[:0:-1]:
         above = parents[node]
         own, around = edges[node] * pairs[above], edges[above] * pairs[node]
-        if own < FAINT * around and around < FAINT * own:
+        if own < MIN_CONTRAST * around and around < MIN_CONTRAST * own:
             parents[parents == node], kept[node] = above, False
             for sums in (edges, expected, pairs):
                 sums[above] += sums[node]
@@ -172,8 +172,8 @@ def _inner_score(sums: Floats, parts: Any, total: float) -> float:
 
 
 @step
-def _offer(state: int, sums: Floats, parts: Floats, total: float, margin: float) -> Any:
-    """What a merge in some state adds to the sums of the node above it."""
+def _term(state: int, sums: Floats, parts: Floats, total: float, margin: float) -> Any:
+    """The terms that a merge in some state adds to the sums of the node above it."""
     if state == DISSOLVED:
         return parts[0], parts[1], parts[2], parts[3], parts[4]
     if state == KEPT:
@@ -194,11 +194,11 @@ def _prune(
     states: NDArray[np.int64],
     owners: NDArray[np.int64],
     parts: Floats,
-    offers: Floats,
+    terms: Floats,
 ) -> None:
     """Give each merge in turn its best state, given all others, until none changes.
 
-    Groups fuse only once the inner nodes have settled: a group costs less among many siblings.
+    Groups fuse only once the inner nodes have converged: a group costs less among many siblings.
     A merge's owner is the nearest one above it that is not dissolved.
     """
     count, root, total = (len(sums) + 1) // 2, len(sums) - 1, 0.0
@@ -209,8 +209,8 @@ def _prune(
             for cell in range(4):
                 sums[node, cell] = sums[children[node, 0], cell] + sums[children[node, 1], cell]
             sums[node, INSIDE] += crossing[node]
-            _gather(node, children, crossing, offers, parts)
-        _store(offers[node], _offer(states[node], sums[node], parts[node], total, margin))
+            _gather(node, children, crossing, terms, parts)
+        _store(terms[node], _term(states[node], sums[node], parts[node], total, margin))
     choices, owners[root] = 2, root
     for _ in range(40):
         for node in range(root, count - 1, -1):
@@ -218,21 +218,19 @@ def _prune(
                 owners[child] = owners[node] if states[node] == DISSOLVED else node
         changed = False
         for node in range(count, root + 1):
-            _gather(node, children, crossing, offers, parts)
+            _gather(node, children, crossing, terms, parts)
             owner, old, top = owners[node], states[node], -np.inf
-            now = _offer(old, sums[node], parts[node], total, margin)
+            now = _term(old, sums[node], parts[node], total, margin)
             for state in range(node == root, choices):
-                offer = (
-                    now if state == old else _offer(state, sums[node], parts[node], total, margin)
-                )
-                score = offer[BELOW] + 1e-7 * (state == old)
+                term = now if state == old else _term(state, sums[node], parts[node], total, margin)
+                score = term[BELOW] + 1e-7 * (state == old)
                 if node != root:
-                    score += _inner_score(sums[owner], _swapped(parts[owner], now, offer), total)
+                    score += _inner_score(sums[owner], _swapped(parts[owner], now, term), total)
                 if score > top:
                     top, states[node] = score, state
-                    _store(offers[node], offer)
+                    _store(terms[node], term)
             if node != root:
-                _store(parts[owner], _swapped(parts[owner], now, offers[node]))
+                _store(parts[owner], _swapped(parts[owner], now, terms[node]))
             changed |= states[node] != old
         if not changed and choices == 2 + fuse:
             break
@@ -241,7 +239,7 @@ def _prune(
 
 @step
 def _swapped(parts: Floats, old: Any, new: Any) -> Any:
-    """A node's sums, with one merge's offer in place of another."""
+    """A node's sums, with one merge's terms in place of another."""
     return (
         parts[EDGES] - old[EDGES] + new[EDGES],
         parts[CHILD_SQUARES] - old[CHILD_SQUARES] + new[CHILD_SQUARES],
@@ -258,10 +256,10 @@ def _store(row: Floats, values: Any) -> None:
 
 @step
 def _gather(
-    node: int, children: NDArray[np.int64], crossing: Floats, offers: Floats, parts: Floats
+    node: int, children: NDArray[np.int64], crossing: Floats, terms: Floats, parts: Floats
 ) -> None:
     for cell in range(5):
-        parts[node, cell] = offers[children[node, 0], cell] + offers[children[node, 1], cell]
+        parts[node, cell] = terms[children[node, 0], cell] + terms[children[node, 1], cell]
     parts[node, EDGES] += crossing[node]
 
 

@@ -8,16 +8,18 @@ import math
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import networkx as nx
 import numpy as np
+import pandas as pd
 
 from padic.checks import check_seed
 from padic.engine.pool import Pool
 from padic.engine.random import derive
 from padic.groups import levels as by_level
-from padic.groups.columns import coded
-from padic.groups.dendrogram import FAINT, Nesting, one_group
+from padic.groups.columns import encode_columns
+from padic.groups.dendrogram import MIN_CONTRAST, Nesting, one_group
 from padic.groups.levels import Array
 from padic.groups.lookalike import rewired
 from padic.groups.moves import confidence
@@ -27,11 +29,7 @@ from padic.groups.ratio import Ratio, fit_ratio
 from padic.groups.score import edge_score
 from padic.groups.search import compile_kernels, search
 
-if TYPE_CHECKING:
-    import networkx as nx
-    import pandas as pd
-
-MIN_BITS = 7.0  # In a true code, chance saves this much less than one time in a hundred.
+MIN_BITS = 7.0  # Under an exact code, chance saves this much less than once in a hundred.
 CAUTION = "Geometry and cliques make groups too, so they describe the network and prove no cause."
 
 
@@ -43,6 +41,11 @@ class Groups:
 
     Attributes
     ----------
+    network : Network
+        The graph, as arrays.
+    tree : Nesting or None
+        Each group's `parents` and `sizes`, and each vertex's smallest group in `leaves`; None if
+        there are no groups.
     bits : float
         The evidence: how much shorter the groups make a description of the graph, against one by
         its degrees alone. It is 0 if there are no groups.
@@ -105,18 +108,20 @@ class Groups:
         A level that adds under a half to it is no step: it only aligns branches of unequal depth.
         """
         chances = self.counts[1] / np.maximum(self.counts[0], 1)
-        rises = chances[1:] > FAINT * chances[:-1]
+        rises = chances[1:] > MIN_CONTRAST * chances[:-1]
         return np.cumsum([0, *(rises if rises.any() else ~rises)])
 
     def table(self) -> pd.DataFrame:
         """Return a row for each group.
 
-        The columns are its first `level`, its `parent` (0 for none), its `size`, and the `links`
-        whose smallest shared group it is. Their `rate` is a multiple of what the degrees alone
-        would give, and `bits` is how much better that rate explains them than the parent's does.
+        Returns
+        -------
+        pandas.DataFrame
+            The columns are its first `level`, its `parent` (0 for none), its `size`, and the
+            `links` whose smallest shared group it is. Their `rate` is a multiple of what the
+            degrees alone would give, and `bits` is how much better that rate explains them than
+            the parent's does.
         """
-        import pandas as pd
-
         rows = _group_rows(self.tree) if self.tree else []
         columns = ["group", "parent", "size", "links", "rate", "bits"]
         table = pd.DataFrame(rows, columns=columns).set_index("group")
@@ -125,13 +130,14 @@ class Groups:
         return table
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row for each vertex, with a column for each level.
+        """Return a row for each vertex.
 
-        `confidence` is the chance of its smallest group, given where all other vertices are.
-        An `isolated` vertex has no group.
+        Returns
+        -------
+        pandas.DataFrame
+            A column for each level; `confidence`, the chance of its smallest group given where all
+            other vertices are; and `isolated`, for a vertex that has no edge and so no group.
         """
-        import pandas as pd
-
         columns = {f"level {k}": pd.array(row, "Int64") for k, row in enumerate(self.levels, 1)}
         if self.tree:
             columns["confidence"] = confidence(self.network.weighted(), self.tree).round(4)
@@ -141,28 +147,35 @@ class Groups:
         return frame.set_axis(pd.Index(self.network.vertices, name="vertex", tupleize_cols=False))
 
     def compare(self, columns: Any) -> pd.DataFrame:
-        """Return the adjusted mutual information of each known grouping with each level.
+        """Compare known groupings with each level.
 
-        It is 1 for the same groups and about 0 for unrelated ones. `columns` is as in `fit_groups`.
+        Parameters
+        ----------
+        columns : str, list of str, mapping or DataFrame
+            The known groups, as in `fit_groups`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The adjusted mutual information: 1 for the same groups, and about 0 for unrelated ones.
         """
-        return self.agreement(coded(self.network.attributes, self.network.vertices, columns))
-
-    def agreement(self, table: dict[str, Array]) -> pd.DataFrame:
-        """Return the same for groups that are numbered, vertex by vertex, with -1 for unknown."""
-        import pandas as pd
-        from sklearn.metrics import adjusted_mutual_info_score
-
-        rows = {}
-        for name, codes in table.items():
-            own = codes[self.network.linked]
-            rows[name] = [
-                adjusted_mutual_info_score(own[own >= 0], x[own >= 0]) for x in self.levels
-            ]
-        names = [f"level {k + 1}" for k in range(len(self.levels))]
-        return pd.DataFrame(list(rows.values()), list(rows), names)
+        return agreement(
+            self, encode_columns(self.network.attributes, self.network.vertices, columns)
+        )
 
     def graph(self, seed: int | None = None) -> nx.Graph:
-        """Draw a look-alike, with the same degrees and the same number of links in each group."""
+        """Draw a look-alike, with the same degrees and the same number of links in each group.
+
+        Parameters
+        ----------
+        seed : int, optional
+            By default it is fresh, and kept in `graph.graph["seed"]`.
+
+        Returns
+        -------
+        networkx.Graph
+            The same vertices and their attributes, with the edges rewired.
+        """
         seed, ends = check_seed(seed), self.network.linked_ends
         if ends.size:
             ends = rewired(self.tree or one_group(self.network.weighted()), ends, derive(seed))
@@ -171,12 +184,18 @@ class Groups:
         return graph
 
     def to_newick(self) -> str:
-        """Return the tree in the Newick format. Isolated vertices hang from its root."""
+        """Return the tree of groups in the Newick format.
+
+        Returns
+        -------
+        str
+            The vertices are its leaves. Isolated ones are children of the root.
+        """
         parents = self.tree.parents.tolist() if self.tree else [-1]
-        homes = np.zeros(len(self.network.vertices), int)
-        homes[self.network.linked] = self.tree.leaves if self.tree else 0
+        group_of = np.zeros(len(self.network.vertices), int)
+        group_of[self.network.linked] = self.tree.leaves if self.tree else 0
         parts: list[list[str]] = [[] for _ in parents]
-        for vertex, home in zip(self.network.vertices, homes.tolist(), strict=True):
+        for vertex, home in zip(self.network.vertices, group_of.tolist(), strict=True):
             parts[home].append(newick_label(vertex))
         for node in range(len(parents) - 1, 0, -1):
             parts[parents[node]].append(f"({','.join(parts.pop())})group-{node}")
@@ -218,11 +237,13 @@ def find_groups(
     Parameters
     ----------
     graph : networkx.Graph or scipy sparse matrix
-        Undirected. Weights, loops and repeated edges are ignored.
+        Undirected. Weights, self-loops and repeated edges are ignored.
     seed : int, optional
-        The same seed gives the same groups, on any workers.
-    workers, executor : optional
-        Where the search's restarts run: on so many threads, or on an executor.
+        The same seed gives the same result, on any workers. By default it is fresh.
+    workers : int, optional
+        The number of threads; by default one for each usable CPU.
+    executor : concurrent.futures.Executor, optional
+        Where the search's restarts run instead, such as a Dask client's `get_executor()`.
 
     Returns
     -------
@@ -255,15 +276,26 @@ def groups_of(network: Network, seed: int, pool: Pool) -> Groups:
     if network.ends.shape[1] < 2:
         return Groups(network, None, 0.0, seed)
     compile_kernels()
-    restarts = 4 if len(network.linked) < 800 else 2  # A large graph's luck averages out.
+    restarts = 4 if len(network.linked) < 800 else 2  # A large graph's searches vary less.
     keys = [derive(seed, 5, restart) for restart in range(restarts)]
     graph = network.weighted()
     trees = pool.map(functools.partial(search, graph), keys, "Finding groups")
     best = max(trees, key=lambda tree: tree.score)
     bits = (best.score - one_group(graph).score) / math.log(2)
-    return (
-        Groups(network, best, bits, seed) if bits > MIN_BITS else Groups(network, None, 0.0, seed)
-    )
+    if bits <= MIN_BITS:
+        return Groups(network, None, 0.0, seed)
+    return Groups(network, best, bits, seed)
+
+
+def agreement(groups: Groups, columns: dict[str, Array]) -> pd.DataFrame:
+    """Return `Groups.compare` for columns that are encoded, with -1 for an unknown group."""
+    from sklearn.metrics import adjusted_mutual_info_score
+
+    known = (codes[groups.network.linked] for codes in columns.values())
+    rows = [
+        [adjusted_mutual_info_score(x[x >= 0], y[x >= 0]) for y in groups.levels] for x in known
+    ]
+    return pd.DataFrame(rows, list(columns), [f"level {k + 1}" for k in range(len(groups.levels))])
 
 
 def _group_rows(tree: Nesting) -> list[tuple[int, int, int, int, float, float]]:

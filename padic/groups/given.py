@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from scipy.stats import binomtest
 
 from padic.checks import check_int, check_seed
 from padic.engine.pool import Pool, chunks
-from padic.groups.columns import coded, nested
-from padic.groups.found import groups_of
+from padic.groups.columns import encode_columns, nested_levels
+from padic.groups.found import agreement, groups_of
 from padic.groups.levels import (
     Array,
     digits_of,
@@ -24,21 +26,26 @@ from padic.groups.levels import (
 from padic.groups.network import Network
 from padic.groups.ratio import Ratio, fit_ratio, fitting_prime, log_likelihood, profile
 from padic.hierarchy import Hierarchy
+from padic.interval import LEVEL
 from padic.models.parg import PARG
-
-ALARM = 0.05  # The groups explain the edges at a p-value up to this.
 
 
 class Level(NamedTuple):
-    """The pairs whose closest shared group is of one kind, with a 95% Clopper-Pearson interval.
+    """The pairs whose closest shared group is of one kind.
 
-    `p_value` asks whether that kind of group holds more edges than other ways to gather the
-    next finer groups, within the next coarser ones.
-
-    >>> import networkx as nx
-    >>> level = fit_groups(nx.karate_club_graph(), "club", seed=1).levels[1]
-    >>> level.shared, level.pairs, level.edges, round(level.low, 2), round(level.high, 2)
-    ('club', 272, 67, 0.2, 0.3)
+    Attributes
+    ----------
+    level : int
+        How many groups they share.
+    shared : str
+        The column of the closest one, or "nothing".
+    pairs, edges : int
+        How many such pairs there are, and how many of them are linked.
+    probability, low, high : float
+        The share that are linked, and its 95% Clopper-Pearson interval.
+    p_value : float
+        Whether this kind of group holds more edges than other ways to gather the next finer
+        groups, within the next coarser ones. It is NaN for level 0.
     """
 
     level: int
@@ -53,7 +60,7 @@ class Level(NamedTuple):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class GroupFit:
-    """What `fit_groups` found.
+    """The answer of `fit_groups`.
 
     Attributes
     ----------
@@ -65,26 +72,32 @@ class GroupFit:
         Whether one ratio serves all levels, and which, with its interval.
     model : PARG or None
         The fitted model, if the groups explain the edges and one ratio serves. Its ratio is its
-        prime if that fits. `prime` and `labels` go with it, and `reason` says what was found.
+        prime if that fits.
+    labels : dict or None
+        With a model, each vertex's p-adic label: a digit for each of its groups, then its own.
+    notes : tuple of str
+        Which vertices or columns were left out, and other cautions.
+    permutations : int
+        The number of shuffles.
+    seed : int
+        The seed that repeats this result.
 
     Examples
     --------
-    >>> import padic
-    >>> graph = padic.PARG("3.3_3", p=0.4).graph(seed=1)
-    >>> result = fit_groups(graph, {"ward": {v: v % 3 for v in graph}}, seed=1)
-    >>> [(level.shared, level.pairs) for level in result.levels]
-    [('nothing', 27), ('ward', 9)]
+    >>> import networkx as nx
+    >>> result = fit_groups(nx.karate_club_graph(), "club", seed=1)
+    >>> [(level.shared, level.pairs, level.edges) for level in result.levels]
+    [('nothing', 289, 11), ('club', 272, 67)]
     """
 
     levels: tuple[Level, ...]
     p_value: float
     ratio: Ratio
     model: PARG | None
-    reason: str
+    labels: dict[Any, int] | None
     notes: tuple[str, ...]
     permutations: int
     seed: int
-    _labels: tuple[tuple[Any, int], ...]
     _network: Network
     _codes: dict[str, Array]
 
@@ -96,7 +109,7 @@ class GroupFit:
         """
         if self._network.edge_kind != "contacts":
             return {}
-        table = groups_of(self._network, self.seed, Pool()).agreement(self._codes)
+        table = agreement(groups_of(self._network, self.seed, Pool()), self._codes)
         return dict(table.max(axis=1).dropna().items())
 
     @property
@@ -105,9 +118,15 @@ class GroupFit:
         return self.model.hierarchy.prime if self.model else None
 
     @property
-    def labels(self) -> dict[Any, int] | None:
-        """Each vertex's p-adic label: a digit for each of its groups, then one for itself."""
-        return dict(self._labels) if self.model else None
+    def reason(self) -> str:
+        """Why there is a model or none, in a sentence."""
+        if self.p_value > LEVEL:
+            return "No ratio is given, since the levels are not shown to differ."
+        if self.model is None:
+            return str(self.ratio)
+        fits = self.model.ratio == self.prime
+        role = "fits as that ratio, and" if fits else "is not that ratio, and only"
+        return f"{self.ratio} The prime {self.prime} {role} numbers the branches."
 
     @property
     def stderr(self) -> float:
@@ -117,12 +136,12 @@ class GroupFit:
     @property
     def verdict(self) -> str:
         """The test's result, in a sentence."""
-        finding = "explain" if self.p_value <= ALARM else "are not shown to explain"
+        finding = "explain" if self.p_value <= LEVEL else "are not shown to explain"
         error = f"{self.p_value:.2g} ± {self.stderr:.1g}, {self.permutations:,} permutations"
-        weak = [repr(level.shared) for level in self.levels[1:] if level.p_value > ALARM]
+        weak = [repr(level.shared) for level in self.levels[1:] if level.p_value > LEVEL]
         doubt = f" But {' and '.join(weak)}: not shown to matter, given the other levels."
         return f"The groups {finding} the edges (p = {error})." + doubt * (
-            bool(weak) and self.p_value <= ALARM and len(self.levels) > 2
+            bool(weak) and self.p_value <= LEVEL and len(self.levels) > 2
         )
 
     @property
@@ -137,10 +156,14 @@ class GroupFit:
             "p": self.model and self.model.p,
         }
 
-    def to_frame(self) -> Any:
-        """Return a pandas table with a row for each level."""
-        import pandas as pd
+    def to_frame(self) -> pd.DataFrame:
+        """Return the levels as a table.
 
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each level, with the fields of `Level` as columns.
+        """
         return pd.DataFrame(self.levels)
 
     def _parts(self) -> tuple[Any, list[str]]:
@@ -181,18 +204,24 @@ def fit_groups(
     Parameters
     ----------
     graph : networkx.Graph or scipy sparse matrix
+        Undirected. Weights, self-loops and repeated edges are ignored.
     columns : str, list of str, mapping or DataFrame
         Vertex attributes from the coarsest to the finest, such as district and then household;
         or a mapping from such names to each vertex's group; or a table indexed by vertex. A vertex
         whose group is None, NaN or empty is left out. Any other value, "NA" too, is a group.
     permutations : int
         The number of shuffles.
-    seed, workers, executor
-        The result depends on the seed, and never on where it is computed.
+    seed : int, optional
+        The same seed gives the same result, on any workers. By default it is fresh.
+    workers : int, optional
+        The number of threads; by default one for each usable CPU.
+    executor : concurrent.futures.Executor, optional
+        Where to simulate instead, such as a Dask client's `get_executor()`.
 
     Returns
     -------
     GroupFit
+        The `levels` with their tests, the `p_value` of the whole, the `ratio` and a `model`.
 
     Raises
     ------
@@ -201,22 +230,19 @@ def fit_groups(
 
     Examples
     --------
-    >>> import padic
     >>> graph = padic.PARG("5.5.5_7", p=0.04).graph(seed=1)
     >>> groups = {"town": {v: v % 7 for v in graph}, "street": {v: v % 49 for v in graph}}
     >>> result = fit_groups(graph, groups, seed=1)
     >>> result.p_value, result.prime
     (0.0005, 7)
     """
-    from scipy.stats import binomtest
-
     permutations = check_int("permutations", permutations, 19, 10**7)
     seed, pool = check_seed(seed), Pool(workers, executor)
     network = Network.of(graph)
-    codes = coded(network.attributes, network.vertices, columns)
+    codes = encode_columns(network.attributes, network.vertices, columns)
     kept = np.flatnonzero(np.min(list(codes.values()), axis=0) >= 0)
     ends = network.among(kept)
-    names, groups, notes = nested({name: own[kept] for name, own in codes.items()}, ends)
+    names, groups, notes = nested_levels({name: own[kept] for name, own in codes.items()}, ends)
     if left := len(network.vertices) - len(kept):
         notes.insert(0, f"Vertices left out because a group of theirs is unknown: {left:,}.")
     if not ends.size:
@@ -226,38 +252,48 @@ def fit_groups(
     pairs, edges = pairs_by_level(groups), edges_by_level(groups, ends)
 
     seen = _statistics(groups, ends, pairs, None)
-    task = functools.partial(_count_reached, groups, ends, pairs, seen, seed)
+    task = functools.partial(_count_exceedances, groups, ends, pairs, seen, seed)
     cost = len(names) * (5e-5 + 3e-8 * (len(kept) + ends.size))
-    reached = sum(pool.map(task, chunks(permutations, cost, 8), "Permutations"))
-    p_value, *by_level = ((1 + np.asarray(reached)) / (1 + permutations)).tolist()
+    exceedances = sum(pool.map(task, chunks(permutations, cost, 8), "Permutations"))
+    p_value, *by_level = ((1 + np.asarray(exceedances)) / (1 + permutations)).tolist()
     levels = []
-    for k, (name, m, count) in enumerate(
-        zip(["nothing", *names], edges.tolist(), pairs.tolist(), strict=True)
-    ):
-        low, high = map(float, binomtest(m, count).proportion_ci())
-        levels.append(Level(k, name, count, m, m / count, low, high, [math.nan, *by_level][k]))
+    rows = zip(
+        ["nothing", *names], pairs.tolist(), edges.tolist(), [math.nan, *by_level], strict=True
+    )
+    for k, (name, count, links, p) in enumerate(rows):
+        low, high = map(float, binomtest(links, count).proportion_ci())
+        levels.append(Level(k, name, count, links, links / count, low, high, p))
     if network.edge_kind != "contacts":
         notes.append(
             "These edges come from a line list or a membership table, so they are not independent: "
             "the intervals and the ratio are rough, and a group that made the edges explains them."
         )
 
-    ratio, model, labels = fit_ratio(pairs, edges), None, []
-    if p_value > ALARM:
-        reason = "No ratio is given, since the levels are not shown to differ."
-    elif not ratio.serves:
-        reason = str(ratio)
-    else:
-        digits = digits_of(groups)
-        fitting = fitting_prime(pairs, edges, ratio, least_prime(digits))
-        prime, rise = fitting or least_prime(digits), fitting or ratio.value
-        labels, p = labels_of(digits, prime), profile(pairs, edges, math.log(rise))[1]
-        model = PARG(Hierarchy.from_labels(labels, prime), p, ratio=rise)
-        role = "fits as that ratio, and" if fitting else "is not that ratio, and only"
-        reason = f"{ratio} The prime {prime} {role} numbers the branches."
-    labelled = tuple((network.vertices[v], x) for v, x in zip(kept.tolist(), labels, strict=False))
-    found = tuple(levels), p_value, ratio, model, reason, tuple(notes)
-    return GroupFit(*found, permutations, seed, labelled, network, codes)
+    ratio, model, labels = fit_ratio(pairs, edges), None, None
+    if p_value <= LEVEL and ratio.serves:
+        model, numbers = _fit_model(groups, pairs, edges, ratio)
+        labels = {network.vertices[v]: x for v, x in zip(kept.tolist(), numbers, strict=True)}
+    return GroupFit(
+        tuple(levels),
+        p_value,
+        ratio,
+        model,
+        labels,
+        tuple(notes),
+        permutations,
+        seed,
+        network,
+        codes,
+    )
+
+
+def _fit_model(groups: Array, pairs: Array, edges: Array, ratio: Ratio) -> tuple[PARG, list[int]]:
+    """Return the PARG and its labels. Its ratio is its prime, if some prime fits as that."""
+    digits = digits_of(groups)
+    fitting = fitting_prime(pairs, edges, ratio, least_prime(digits))
+    prime, rise = fitting or least_prime(digits), fitting or ratio.value
+    labels, p = labels_of(digits, prime), profile(pairs, edges, math.log(rise))[1]
+    return PARG(Hierarchy.from_labels(labels, prime), p, ratio=rise), labels
 
 
 def _statistics(groups: Array, ends: Array, pairs: Array, rng: np.random.Generator | None) -> Array:
@@ -272,11 +308,11 @@ def _statistics(groups: Array, ends: Array, pairs: Array, rng: np.random.Generat
     every = np.array([np.zeros(n, int), *groups, np.arange(n)])
     for above, row, parts in zip(every, every[1:], every[2:], strict=False):
         if rng:
-            homes, arounds = np.empty((2, parts.max() + 1), int)
-            homes[parts], arounds[parts] = row, above
-            shuffled = np.argsort(arounds + rng.random(len(homes)) / 2)
-            homes[np.argsort(arounds, kind="stable")] = homes[shuffled]
-            row = homes[parts]
+            group_of, parent_of = np.empty((2, parts.max() + 1), int)
+            group_of[parts], parent_of[parts] = row, above
+            shuffled = np.argsort(parent_of + rng.random(len(group_of)) / 2)
+            group_of[np.argsort(parent_of, kind="stable")] = group_of[shuffled]
+            row = group_of[parts]
         # Parts differ in size, so a shuffle changes the number of pairs inside too.
         three = np.array([above, row, parts])
         own, links = pairs_by_level(three)[1:3], edges_by_level(three, ends)[1:3]
@@ -285,9 +321,9 @@ def _statistics(groups: Array, ends: Array, pairs: Array, rng: np.random.Generat
     return np.array(found)
 
 
-def _count_reached(
-    groups: Array, ends: Array, pairs: Array, seen: Array, seed: int, turns: range
+def _count_exceedances(
+    groups: Array, ends: Array, pairs: Array, seen: Array, seed: int, draws: range
 ) -> Array:
-    rng = np.random.default_rng([seed, turns.start])
+    rng = np.random.default_rng([seed, draws.start])
     bar = seen - 1e-9 * (1 + np.abs(seen))  # A tie counts, whatever the rounding.
-    return np.asarray(sum(_statistics(groups, ends, pairs, rng) >= bar for _ in turns))
+    return np.asarray(sum(_statistics(groups, ends, pairs, rng) >= bar for _ in draws))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from padic.engine.compiling import jit
@@ -30,26 +31,22 @@ class Weighted(NamedTuple):
 
 def louvain(graph: Weighted, resolutions: Floats, rng: np.random.Generator) -> Ints:
     """Return each vertex's group, at a resolution for each vertex that its component shares."""
-    groups, prices = np.arange(len(resolutions), dtype=np.int32), resolutions / graph.degrees.sum()
+    groups, penalties = (
+        np.arange(len(resolutions), dtype=np.int32),
+        resolutions / graph.degrees.sum(),
+    )
     while True:
-        found = renumber(_move(graph, prices, rng.permutation(len(prices))))
-        if (count := found.max() + 1) == len(prices):
+        found = renumber(_move(graph, penalties, rng.permutation(len(penalties))))
+        if (count := found.max() + 1) == len(penalties):
             return groups
         merged = np.empty(count)
-        merged[found] = prices
-        groups, prices, graph = found[groups], merged, contract(graph, found)[0]
+        merged[found] = penalties
+        groups, penalties, graph = found[groups], merged, contract(graph, found)[0]
 
 
-@jit
 def renumber(groups: Ints) -> Ints:
     """Number the groups from 0, as they first appear."""
-    numbers, found, count = np.full(groups.max() + 1, -1, np.int32), np.empty_like(groups), 0
-    for vertex, group in enumerate(groups):
-        if numbers[group] < 0:
-            numbers[group] = count
-            count += 1
-        found[vertex] = numbers[group]
-    return found
+    return np.asarray(pd.factorize(groups)[0], np.int32)
 
 
 @jit
@@ -81,7 +78,7 @@ def contract(graph: Weighted, groups: Ints) -> tuple[Weighted, Floats]:
 
 
 @jit
-def _move(graph: Weighted, prices: Floats, queue: NDArray[np.int64]) -> Ints:
+def _move(graph: Weighted, penalties: Floats, queue: NDArray[np.int64]) -> Ints:
     """Move vertices while modularity rises. Only a mover's neighbours are looked at again."""
     indptr, indices, weights, degrees = graph
     n = len(queue)
@@ -99,10 +96,10 @@ def _move(graph: Weighted, prices: Floats, queue: NDArray[np.int64]) -> Ints:
             links[group] += weights[at]
         best = own = groups[vertex]
         totals[own] -= degrees[vertex]
-        price = prices[vertex] * degrees[vertex]
-        top = links[own] - price * totals[own] + 1e-9
+        penalty = penalties[vertex] * degrees[vertex]
+        top = links[own] - penalty * totals[own] + 1e-9
         for group in near[:count]:
-            gain = links[group] - price * totals[group]
+            gain = links[group] - penalty * totals[group]
             if gain > top:
                 best, top = group, gain
             links[group] = 0

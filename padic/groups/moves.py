@@ -13,7 +13,7 @@ from padic.engine.random import Word, uniform
 from padic.groups.dendrogram import Nesting
 from padic.groups.louvain import Floats, Ints, Weighted
 
-ALONE = 0.1  # The weight of an empty group, beside one for each member.
+PSEUDOCOUNT = 0.1  # Added to each size, so that a group may empty and fill again.
 
 
 def confidence(graph: Weighted, tree: Nesting) -> Floats:
@@ -22,7 +22,7 @@ def confidence(graph: Weighted, tree: Nesting) -> Floats:
 
 
 class _State(NamedTuple):
-    """A tree while its vertices move. `rises` and `prices` compare a node with its parent."""
+    """A tree while its vertices move. `rises` and `penalties` compare a node with its parent."""
 
     leaves: Ints
     parents: Ints
@@ -30,7 +30,7 @@ class _State(NamedTuple):
     log_sizes: Floats
     degrees: Floats
     rises: Floats  # Of the log rate.
-    prices: Floats  # Of the rate, per unit of degree.
+    penalties: Floats  # Of the rate, per unit of degree.
     links: Floats  # These hold for the vertex in hand: its links into a node,
     gains: Floats  # the log-likelihood of being in it,
     marks: Ints  # and whether the node is among those `touched`.
@@ -38,17 +38,20 @@ class _State(NamedTuple):
     near: Ints
 
 
-def move(graph: Weighted, tree: Nesting, heats: tuple[float, ...], key: Any) -> tuple[Ints, Floats]:
-    """With the rates fixed, draw each vertex's group among its neighbours', once for each heat.
+def move(
+    graph: Weighted, tree: Nesting, temperatures: tuple[float, ...], key: Any
+) -> tuple[Ints, Floats]:
+    """With the rates fixed, draw each vertex's group among its neighbours', once a temperature.
 
-    Returns the groups. With no heats, nothing moves, and it finds the chance of each one too.
+    This is Gibbs sampling with annealing. It returns the groups. Without temperatures nothing
+    moves, and it returns the chance of each vertex's own group too.
     """
     rates, parents, count = tree.rates, tree.parents, len(tree.parents)
     state = _State(
         tree.leaves.copy(),
         parents,
         tree.sizes.copy(),
-        np.log(tree.sizes + ALONE),
+        np.log(tree.sizes + PSEUDOCOUNT),
         tree.degrees.copy(),
         np.log(rates / rates[parents]),
         (rates - rates[parents]) / tree.degrees[0],
@@ -56,14 +59,14 @@ def move(graph: Weighted, tree: Nesting, heats: tuple[float, ...], key: Any) -> 
         *np.zeros((3, count + 1), np.int32),
     )
     chances, word = np.ones(len(tree.leaves)), np.uint64(key)
-    for heat in heats or (-1.0,):
+    for temperature in temperatures or (-1.0,):
         stop_flag()
-        word = np.uint64(_sweep(graph, state, heat, word, chances))
+        word = np.uint64(_sweep(graph, state, temperature, word, chances))
     return state.leaves, chances
 
 
 @kernel
-def _sweep(graph: Weighted, state: _State, heat: float, word: Word, chances: Floats) -> Word:
+def _sweep(graph: Weighted, state: _State, temperature: float, word: Word, chances: Floats) -> Word:
     gains, near = state.gains, state.near
     for vertex in range(len(graph.degrees)):
         own, degree = state.leaves[vertex], graph.degrees[vertex]
@@ -72,18 +75,18 @@ def _sweep(graph: Weighted, state: _State, heat: float, word: Word, chances: Flo
             state.links[own] = 0
             continue
         _shift(state, own, -1, degree)
-        _weigh(state, found, degree)
+        _log_likelihoods(state, found, degree)
         best, total = own, 0.0
         for place in range(found):
             best = near[place] if gains[near[place]] > gains[best] else best
         top = gains[best]
-        for place in range(found if heat else 0):  # Each replaces the pick by its share so far.
+        for place in range(found if temperature else 0):  # Reservoir sampling.
             if gains[near[place]] > top - 10:
-                weight = math.exp((gains[near[place]] - top) / abs(heat))
+                weight = math.exp((gains[near[place]] - top) / abs(temperature))
                 word, u = uniform(word)
                 total += weight
                 best = near[place] if u * total < weight else best
-        if heat < 0:
+        if temperature < 0:
             best, chances[vertex] = own, min(1, math.exp(gains[own] - top) / total)
         state.leaves[vertex] = best
         _shift(state, best, 1, degree)
@@ -104,7 +107,7 @@ def _neighbouring(graph: Weighted, state: _State, vertex: int) -> int:
 
 
 @step
-def _weigh(state: _State, found: int, degree: float) -> None:
+def _log_likelihoods(state: _State, found: int, degree: float) -> None:
     """A group's log-likelihood is a sum along its path from the root, and the log of its size."""
     parents, links, gains, touched = state.parents, state.links, state.gains, state.touched
     first = len(touched)
@@ -119,8 +122,8 @@ def _weigh(state: _State, found: int, degree: float) -> None:
         links[parents[touched[at]]] += links[touched[at]]
     for at in range(len(touched) - 1, first - 1, -1):
         node = touched[at]
-        price = degree * state.degrees[node] * state.prices[node]
-        gains[node] = gains[parents[node]] + links[node] * state.rises[node] - price
+        penalty = degree * state.degrees[node] * state.penalties[node]
+        gains[node] = gains[parents[node]] + links[node] * state.rises[node] - penalty
         links[node] = state.marks[node] = 0
     for place in range(found):
         gains[state.near[place]] += state.log_sizes[state.near[place]]
@@ -130,7 +133,7 @@ def _weigh(state: _State, found: int, degree: float) -> None:
 def _shift(state: _State, leaf: int, sign: int, degree: float) -> None:
     """Take a vertex out of a group, or put it in."""
     state.sizes[leaf] += sign
-    state.log_sizes[leaf] = math.log(state.sizes[leaf] + ALONE)
+    state.log_sizes[leaf] = math.log(state.sizes[leaf] + PSEUDOCOUNT)
     while leaf > 0:
         state.degrees[leaf] += sign * degree
         leaf = state.parents[leaf]

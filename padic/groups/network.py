@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import networkx as nx
 import numpy as np
+from scipy.sparse import csr_array
 
-from padic.adjacency import adjacency
+from padic.adjacency import edge_kind, edge_list
 from padic.groups.levels import Array
 from padic.groups.louvain import Weighted
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +28,8 @@ class Network:
     @classmethod
     def of(cls, graph: Any) -> Network:
         """Read a networkx graph or a scipy sparse matrix."""
-        vertices, indptr, indices = adjacency(graph)
-        rows = np.repeat(np.arange(len(vertices), dtype=np.int32), np.diff(indptr))
-        kind = getattr(graph, "graph", {}).get("edge_kind", "contacts")
-        return cls(
-            vertices, np.array([rows, indices])[:, rows < indices], attributes_of(graph), kind
-        )
+        vertices, pairs = edge_list(graph)
+        return cls(vertices, pairs.T, attributes_of(graph), edge_kind(graph))
 
     @cached_property
     def linked(self) -> Array:
@@ -54,9 +49,7 @@ class Network:
         return ends[:, (ends >= 0).all(axis=0)]
 
     def weighted(self) -> Weighted:
-        """Return the linked vertices' rows, sorted, so that the order of the edges is no matter."""
-        from scipy.sparse import csr_array
-
+        """Return the linked vertices' rows, sorted, so that the edges' order has no effect."""
         (u, v), n = self.linked_ends, len(self.linked)
         rows = csr_array((np.ones(2 * len(u), np.int32), (np.r_[u, v], np.r_[v, u])), (n, n))
         indptr, indices = rows.indptr.astype(np.int32), rows.indices.astype(np.int32)
@@ -64,8 +57,6 @@ class Network:
 
     def graph(self, ends: Array) -> nx.Graph:
         """Return these vertices, with their attributes, joined by some edges."""
-        import networkx as nx
-
         graph = nx.Graph()
         graph.add_nodes_from((v, self.attributes.get(v, {})) for v in self.vertices)
         graph.add_edges_from((self.vertices[u], self.vertices[v]) for u, v in ends.T.tolist())

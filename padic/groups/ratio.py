@@ -14,8 +14,8 @@ from padic.arithmetic import is_prime, prime_from
 from padic.groups.levels import Array
 from padic.interval import DROP
 
-MISFIT = 0.01  # A ratio is ruled out at a p-value below this.
-TOP = math.log(10**9 + 7)  # The search for a ratio ends here, which stands for infinity.
+MISFIT_LEVEL = 0.01  # A ratio is ruled out at a p-value below this.
+MAX_LOG_RATIO = math.log(10**9 + 7)  # The search for a ratio ends here, which stands for infinity.
 
 
 class Ratio(NamedTuple):
@@ -68,14 +68,14 @@ def profile(pairs: Array, edges: Array, log_ratio: float) -> tuple[float, float]
 def fit_ratio(pairs: Array, edges: Array) -> Ratio:
     """Fit one ratio to the counts of pairs and edges by level."""
     deviance = functools.partial(_deviance, pairs, edges)
-    free = minimize_scalar(deviance, bounds=(0, TOP), options={"xatol": 1e-8})
+    free = minimize_scalar(deviance, bounds=(0, MAX_LOG_RATIO), options={"xatol": 1e-8})
     bar = free.fun + 2 * DROP
     low, high = (
         math.exp(brentq(lambda x: deviance(x) - bar, end, free.x)) if deviance(end) > bar else bound
-        for end, bound in ((0, 1.0), (TOP, math.inf))
+        for end, bound in ((0, 1.0), (MAX_LOG_RATIO, math.inf))
     )
     value = math.exp(free.x) if edges[:-1].any() else math.inf
-    serves = bool(free.fun <= chdtri(max(1, len(pairs) - 2), MISFIT))
+    serves = bool(free.fun <= chdtri(max(1, len(pairs) - 2), MISFIT_LEVEL))
     return Ratio(value, low, high, serves, tuple((edges / pairs).tolist()))
 
 
@@ -84,12 +84,17 @@ def fitting_prime(pairs: Array, edges: Array, ratio: Ratio, least: int) -> int |
 
     Where no link leaves its group, larger is ever likelier, so it is the smallest that fits.
     """
-    deviance, limit = functools.partial(_deviance, pairs, edges), chdtri(len(pairs) - 1, MISFIT)
+    deviance, limit = (
+        functools.partial(_deviance, pairs, edges),
+        chdtri(len(pairs) - 1, MISFIT_LEVEL),
+    )
     centre = max(ratio.value, least)
     if ratio.value == math.inf:
         centre = least
-        if deviance(math.log(least)) > limit > deviance(TOP):
-            centre = prime_from(math.ceil(math.exp(brentq(lambda x: deviance(x) - limit, 0, TOP))))
+        if deviance(math.log(least)) > limit > deviance(MAX_LOG_RATIO):
+            centre = prime_from(
+                math.ceil(math.exp(brentq(lambda x: deviance(x) - limit, 0, MAX_LOG_RATIO)))
+            )
     below = next(r for r in range(math.floor(centre), 1, -1) if is_prime(r))
     prime = min(below, prime_from(math.ceil(centre)), key=lambda r: deviance(math.log(r)))
     return prime if deviance(math.log(prime)) <= limit else None

@@ -5,7 +5,9 @@ from __future__ import annotations
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
+
+import pandas as pd
 
 from padic.engine.pool import Pool
 from padic.groups.found import Groups, groups_of
@@ -16,12 +18,10 @@ from padic.inference.chains import ChainFit, fit_chains
 from padic.inference.comparison import Comparison, Family, compare
 from padic.inference.graph_test import Rewired
 from padic.inference.hierarchy_test import ChanceTest, HierarchyTest
-from padic.inference.monte_carlo import LEVEL, is_close
-from padic.inference.observation import Observation, observed
+from padic.inference.monte_carlo import is_close
+from padic.inference.observation import Observation, as_observation
 from padic.inference.power import Power, power_at
-
-if TYPE_CHECKING:
-    import pandas as pd
+from padic.interval import LEVEL
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -78,7 +78,7 @@ class Assessment:
     def chains(self) -> ChainFit | None:
         """R and k, if all sizes are known and the data may be an outbreak; see `fit_chains`."""
         seen = self.seen
-        return None if seen.evidence == "largest sizes" or seen.has_loops else fit_chains(seen)
+        return None if seen.evidence == "largest sizes" or seen.has_cycles else fit_chains(seen)
 
     @property
     def finding(self) -> str:
@@ -93,10 +93,24 @@ class Assessment:
     def compare(
         self, *, force: bool = False, workers: int | None = None, executor: Executor | None = None
     ) -> Comparison:
-        """Fit and check six model families, as Hua & Hovestadt (2021) compare four.
+        """Fit and test six model families, as Hua & Hovestadt (2021) compare four.
 
-        The verdict does not rest on this second step. It takes seconds for 136 vertices and
-        minutes for 10,000, is kept, and past an estimated hour runs only with `force=True`.
+        The verdict does not rest on this second step. It takes seconds for 136 vertices and minutes
+        for 10,000, and its result is kept.
+
+        Parameters
+        ----------
+        force : bool
+            Run even if that is estimated to take over an hour.
+        workers : int, optional
+            The number of threads; by default as in `assess`.
+        executor : concurrent.futures.Executor, optional
+            Where to simulate instead, such as a Dask client's `get_executor()`.
+
+        Returns
+        -------
+        Comparison
+            Each family's best fit and p-value, and the hierarchies that remain.
         """
         pool = Pool(self._workers if workers is None else workers, executor)
         found = self._comparison or compare(self.seen, self.seed, pool, force or self._force)
@@ -105,7 +119,7 @@ class Assessment:
 
     @property
     def models(self) -> tuple[Family, ...]:
-        """Each family's best fit and its check, from `compare`."""
+        """Each family's best fit and goodness-of-fit p-value, from `compare`."""
         return self.compare().models
 
     @property
@@ -119,7 +133,13 @@ class Assessment:
         return self.compare().searched
 
     def to_frame(self) -> pd.DataFrame:
-        """Return the table of `compare`: a row per family, with its best fit and its check."""
+        """Return the table of `compare`, with a row for each model family.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The best fit, its score and error, the goodness-of-fit p-value, and whether it passes.
+        """
         return self.compare().to_frame()
 
     @property
@@ -162,11 +182,11 @@ def assess(
     force : bool
         Run even if that is estimated to take over an hour.
     seed : int, optional
-        The same seed gives the same result, on any workers.
+        The same seed gives the same result, on any workers. By default it is fresh.
     workers : int, optional
-        The number of threads; by default one per CPU.
+        The number of threads; by default one for each usable CPU.
     executor : concurrent.futures.Executor, optional
-        Where to simulate instead, such as a Dask cluster.
+        Where to simulate instead, such as a Dask client's `get_executor()`.
 
     Returns
     -------
@@ -178,7 +198,7 @@ def assess(
     >>> assess(Observation(136, [44, 17, 11]), seed=1).finding
     'These clusters could be chance: ordinary chains of transmission give such sizes.'
     """
-    given, seen = seen, observed(seen).completed()
+    given, seen = seen, as_observation(seen).completed()
     test = HierarchyTest(seen, force=force, seed=seed, workers=workers, executor=executor)
     found, groups = test.run(seen), None
     if found.rewired and found.p_value <= LEVEL:

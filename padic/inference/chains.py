@@ -6,20 +6,17 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import brentq, minimize_scalar
 from scipy.special import bdtrc, betainc, gammaln, xlog1py
 
 from padic.checks import check_int, check_positive
-from padic.inference.observation import Observation, listed
-from padic.inference.observation import observed as as_observation
+from padic.inference.observation import Observation, as_observation, check_sizes
 from padic.interval import DROP, Interval
 from padic.models.branching import log_chain_size, log_offspring, recorded_sizes
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 LOG_R = math.log(1e-8), math.log(1e3)
 LOG_K = math.log(1e-8), math.log(1e5)
@@ -40,10 +37,14 @@ class ChainFit:
         How many were recorded.
     method : {"sizes", "offspring"}
         Whether the fit used the chains' sizes, or how many each case infected.
-    smallest, observed
-        How the data were recorded, as in `fit_chains`.
+    smallest : int
+        The smallest chain that would have been recorded.
+    observed : float
+        The chance that a case was found.
     growing : bool
         Whether the fit allows for chains that may still grow.
+    seed : None
+        Nothing is drawn.
     """
 
     R: Interval
@@ -54,13 +55,23 @@ class ChainFit:
     smallest: int
     observed: float
     growing: bool
-    seed: ClassVar[None] = None  # Nothing is drawn.
+    seed: ClassVar[None] = None
 
     def share_causing(self, transmission: float = 0.8) -> float:
         """Return the least share of cases that causes this share of all transmission.
 
-        It is that of the fitted offspring law, and NaN where R or k is fitted as 0.
+        Parameters
+        ----------
+        transmission : float
+            A share of all infections, above 0 and at most 1.
 
+        Returns
+        -------
+        float
+            The share under the fitted offspring law, or NaN where R or k is fitted as 0.
+
+        Examples
+        --------
         >>> round(fit_chains([1] * 42 + [2] * 7 + [3, 3, 5, 5, 10, 22]).share_causing(0.8), 2)
         0.14
         """
@@ -79,9 +90,13 @@ class ChainFit:
         return {name: value for name, value in vars(self).items() if name not in ("R", "k")}
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row for R and one for k."""
-        import pandas as pd
+        """Return the estimates as a table.
 
+        Returns
+        -------
+        pandas.DataFrame
+            A row for R and one for k, with the columns `value`, `low` and `high`.
+        """
         return pd.DataFrame([self.R, self.k], pd.Index(["R", "k"], name="parameter"))
 
     def __repr__(self) -> str:
@@ -187,7 +202,7 @@ def _by_generations(sizes: Any, seen: Observation, generations: Any) -> dict[Any
     elif (
         seen.labels
         or isinstance(sizes, Observation)
-        or len(ordered := listed(sizes)) != len(generations)
+        or len(ordered := check_sizes(sizes)) != len(generations)
     ):
         raise ValueError("generations must be one number, or one for each size of a plain list")
     found: dict[Any, Counter[int]] = {}
@@ -199,10 +214,10 @@ def _by_generations(sizes: Any, seen: Observation, generations: Any) -> dict[Any
 
 def _finished_cases(seen: Observation, active: set[Any]) -> list[int]:
     """The offspring of the cases that can infect nobody else."""
-    if strange := active.difference(seen.labels):
+    if unknown := active.difference(seen.labels):
         raise ValueError(
             f"infectious must hold the labels of cases, such as {seen.labels[0]!r}, and "
-            f"{strange.pop()!r} is none"
+            f"{unknown.pop()!r} is none"
         )
     pairs = zip(seen.labels, seen.offspring or (), strict=True)
     return [count for case, count in pairs if case not in active]

@@ -1,4 +1,4 @@
-"""The ordinary explanations of cluster sizes, and the hierarchies that they are set against.
+"""The ordinary explanations of cluster sizes, and the hierarchies that are their alternative.
 
 Each is a family of models, laid out over the unit cube so that its settings can be spread evenly.
 """
@@ -13,14 +13,16 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.stats.qmc import Halton
 
 from padic.inference.summary import Summary
-from padic.models.base import Floats, Model, Sampler
+from padic.models.base import Floats, Model
 from padic.models.branching import ObservedChains
 from padic.models.chains import Chains
 from padic.models.er import ER
 from padic.models.overdispersed import Overdispersed
 from padic.models.parg import blocks
+from padic.models.sampler import Sampler
 
 M = TypeVar("M", bound=Model)
 
@@ -35,7 +37,7 @@ class Recording:
     singles_counted: bool
 
     @property
-    def whole(self) -> bool:
+    def complete(self) -> bool:
         """Whether every cluster is listed, single cases too."""
         return self.singles_counted and len(self.summary.bins) > 1 and not self.summary.listed
 
@@ -65,7 +67,7 @@ class Recording:
         model = make(n)
         for _ in range(0 if self.singles_counted else 2):
             sampler = model.sampler(np.array([model.density], float), 1, (1, 2))
-            singles = sampler.draw(0, range(2 + 3000 // n))[..., 1].mean()
+            _, singles = sampler.draw(0, range(2 + 3000 // n))[0].mean(axis=0)
             model = make(round(model.n * min(n / (model.n - singles + 0.1), 50 * n / model.n)))
         return model
 
@@ -88,18 +90,18 @@ class Recording:
         return found
 
 
-class Family(NamedTuple):
+class NullFamily(NamedTuple):
     """`sampler(recording, point)` draws at a point of the unit cube; so many `points` cover it.
 
     `given_clusters(n, clusters)` gives the points that make exactly so many clusters, if any do.
-    `limit` is a simpler family that this one takes in; while that remains, so does this.
+    `limit` is a simpler family nested in this one, so its p-value is a lower bound.
     """
 
     name: str
     sampler: Callable[[Recording, Floats], Sampler]
     points: int
     given_clusters: Callable[[int, int], Floats] | None = None
-    limit: Family | None = None
+    limit: NullFamily | None = None
 
 
 def _between(u: float, low: float, high: float) -> float:
@@ -115,13 +117,9 @@ def _dispersion(u: float) -> float:
     return _between(u / 0.75, 0.03, 2) if u < 0.75 else 0.5 / max(1 - u, 1e-4)
 
 
-def _at_degree(shape: Model, degree: float) -> Model:
-    return shape.at(shape.densities_at([degree])[0])
-
-
 def _equal_mixing(recording: Recording, point: Floats) -> Sampler:
     degree = _degree(point[0], recording.summary.n)
-    return recording.sampler(recording.model(lambda n: _at_degree(ER(n, 0), degree)))
+    return recording.sampler(recording.model(lambda n: ER(n, 0).at_degree(degree)))
 
 
 def _unequal_mixing(recording: Recording, point: Floats) -> Sampler:
@@ -163,24 +161,24 @@ def _hierarchies(recording: Recording, point: Floats) -> Sampler:
 
     def make(n: int) -> Model:
         count = max(2, round(n / size))
-        return _at_degree(blocks(n, count, (count - 1) * size / (size - 1) / leaving), degree)
+        return blocks(n, count, (count - 1) * size / (size - 1) / leaving).at_degree(degree)
 
     return recording.sampler(recording.model(make))
 
 
-EQUAL_MIXING = Family("equal mixing", _equal_mixing, 64)
-UNEQUAL_MIXING = Family("unequal mixing", _unequal_mixing, 128, limit=EQUAL_MIXING)
-TRACED_CHAINS = Family("fully traced chains", _traced_chains, 128, _chains_given)
-PARTIAL_CHAINS = Family("partly seen chains", _partial_chains, 320, limit=TRACED_CHAINS)
-HIERARCHIES = Family("hierarchies", _hierarchies, 512)
-LADDER = (EQUAL_MIXING, UNEQUAL_MIXING, TRACED_CHAINS, PARTIAL_CHAINS)
+EQUAL_MIXING = NullFamily("equal mixing", _equal_mixing, 64)
+UNEQUAL_MIXING = NullFamily("unequal mixing", _unequal_mixing, 128, limit=EQUAL_MIXING)
+TRACED_CHAINS = NullFamily("fully traced chains", _traced_chains, 128, _chains_given)
+PARTIAL_CHAINS = NullFamily("partly seen chains", _partial_chains, 320, limit=TRACED_CHAINS)
+HIERARCHIES = NullFamily("hierarchies", _hierarchies, 512)
+NULL_FAMILIES = (EQUAL_MIXING, UNEQUAL_MIXING, TRACED_CHAINS, PARTIAL_CHAINS)
 _OF_MODEL = {ER: EQUAL_MIXING, Overdispersed: UNEQUAL_MIXING, Chains: TRACED_CHAINS}
 
 
-def families(null: type[Model] | Sequence[type[Model]] | None) -> tuple[Family, ...]:
-    """Return the families of these model classes, or the whole ladder for None."""
+def families(null: type[Model] | Sequence[type[Model]] | None) -> tuple[NullFamily, ...]:
+    """Return the families of these model classes, or all null families for None."""
     if null is None:
-        return LADDER
+        return NULL_FAMILIES
     models = null if isinstance(null, list | tuple) else [null]
     if not models or not all(isinstance(m, type) and m in _OF_MODEL for m in models):
         raise ValueError(
@@ -191,9 +189,7 @@ def families(null: type[Model] | Sequence[type[Model]] | None) -> tuple[Family, 
 
 
 @functools.cache
-def settings(family: Family, skip: int = 0) -> Floats:
+def settings(family: NullFamily, skip: int = 0) -> Floats:
     """Return a family's points: the Halton sequence, stretched so that some lie on the faces."""
-    from scipy.stats.qmc import Halton
-
     points = Halton(5, scramble=False).fast_forward(1 + skip).random(family.points)
     return np.asarray((1.06 * points - 0.03).clip(0, 1))

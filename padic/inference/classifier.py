@@ -1,7 +1,7 @@
 """The statistic for sizes: a small neural network that tells hierarchies from each kind of chance.
 
 It is trained on draws with a fixed key, so it is one function for each n and kind of record.
-How it was learned bears on a test's power, never on its validity: chance is simulated afresh.
+How it was trained bears on a test's power, never on its validity: chance is simulated afresh.
 """
 
 from __future__ import annotations
@@ -17,10 +17,10 @@ from numpy.typing import NDArray
 from padic.inference.summary import Summary
 from padic.models.base import Floats
 
-RATES = (0.01, 0.01, 0.006, 0.004, 0.003, 0.002, 0.001, 0.0005, 0.0002, 0.0001)  # Pass by pass.
-RIVALS = 0.02  # The weight of the other kinds of chance, beside the hierarchies' 1.
+LEARNING_RATES = (0.01, 0.01, 0.006, 0.004, 0.003, 0.002, 0.001, 0.0005, 0.0002, 0.0001)
+OTHER_NULLS_WEIGHT = 0.02  # The weight of the other kinds of chance, beside the hierarchies' 1.
 HIDDEN = (48, 24)
-ROWS = 100_000  # Of one pass.
+ROWS = 100_000  # Of one epoch.
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Classifier:
     layers: tuple[tuple[Floats, Floats], ...] = ()
 
     @classmethod
-    def learn(
+    def train(
         cls, summary: Summary, hierarchies: NDArray[Any], nulls: Sequence[NDArray[Any]]
     ) -> Classifier:
         """Train on each family's rows, which are shaped (settings, draws, width)."""
@@ -41,12 +41,12 @@ class Classifier:
 
         drawn, rng = [hierarchies, *nulls], np.random.default_rng(0)
         raw = _features(summary, np.vstack([np.concatenate(rows[:, :8]) for rows in drawn]))
-        learned = cls(summary, raw.mean(axis=0), raw.std(axis=0) + 0.1)
+        trained = cls(summary, raw.mean(axis=0), raw.std(axis=0) + 0.1)
         network = MLPClassifier(HIDDEN, max_iter=1, warm_start=True, random_state=0)
         weights = [np.ones(len(rows)) for rows in drawn]
         counts = [ROWS * 2 // 5, *[ROWS * 3 // 5 // len(nulls)] * len(nulls)]
         labels = np.repeat(range(len(drawn)), counts)
-        for rate in RATES:
+        for rate in LEARNING_RATES:
             picked = [
                 rows[
                     rng.choice(len(w), count, p=w / w.sum()), rng.integers(len(rows[0]), size=count)
@@ -54,16 +54,16 @@ class Classifier:
                 for rows, w, count in zip(drawn, weights, counts, strict=True)
             ]
             network.set_params(learning_rate_init=rate, batch_size=512)
-            _one_pass(network, learned._scaled(np.vstack(picked)), labels)
+            _one_epoch(network, trained._scaled(np.vstack(picked)), labels)
             layers = tuple(zip(network.coefs_, network.intercepts_, strict=True))
-            learned = replace(learned, layers=layers)
-            # The worst setting decides the p-value, so the next pass dwells on the worst ones.
+            trained = replace(trained, layers=layers)
+            # The worst setting decides the p-value, so the next epoch weights those more.
             # A few sizes say too little about the setting for that to help.
             for place, rows in enumerate(nulls if len(summary.bins) > 1 else ()):
-                scores = learned(rows[:, : 25_000 // len(rows)])[..., place]
+                scores = trained(rows[:, : 25_000 // len(rows)])[..., place]
                 alarms = (scores >= np.quantile(scores, 0.95, axis=1).max()).mean(axis=1)
                 weights[1 + place] *= (alarms + 0.02) ** 0.5
-        return learned
+        return trained
 
     def __call__(self, rows: NDArray[Any]) -> Floats:
         """Score rows of any leading shape; the last axis then runs over the kinds of chance."""
@@ -75,14 +75,14 @@ class Classifier:
             return -values.reshape(*rows.shape[:-1], 1)
         logs = np.ascontiguousarray(values.T)
         logs -= logs.max(axis=0)
-        mixture = np.exp(logs[0]) + RIVALS * np.exp(logs[1:]).sum(axis=0)
+        mixture = np.exp(logs[0]) + OTHER_NULLS_WEIGHT * np.exp(logs[1:]).sum(axis=0)
         return np.asarray(np.log(mixture) - logs[1:]).T.reshape(*rows.shape[:-1], -1)
 
     def _scaled(self, rows: NDArray[Any]) -> Floats:
         return np.asarray((_features(self.summary, rows) - self.centre) / self.spread)
 
 
-def _one_pass(network: Any, features: Floats, labels: NDArray[np.int64]) -> None:
+def _one_epoch(network: Any, features: Floats, labels: NDArray[np.int64]) -> None:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Stochastic Optimizer: Maximum iterations")
         # scikit-learn turns an interrupt into this warning, and would carry on half trained.
@@ -94,4 +94,4 @@ def _one_pass(network: Any, features: Floats, labels: NDArray[np.int64]) -> None
 
 
 def _features(summary: Summary, rows: NDArray[Any]) -> Floats:
-    return np.concatenate([summary.standardised(rows), np.log1p(summary.largest(rows))], axis=-1)
+    return np.concatenate([summary.stabilised(rows), np.log1p(summary.largest(rows))], axis=-1)

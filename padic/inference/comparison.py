@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import functools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from padic.engine.pool import Pool
 from padic.hierarchy import Hierarchy
-from padic.inference.fit import Fit, tuned
+from padic.inference.fit import Fit, fit_density
+from padic.inference.goodness_of_fit import goodness_of_fit
 from padic.inference.hierarchy_test import check_cost
 from padic.inference.metrics import Metric
-from padic.inference.monte_carlo import LEVEL
 from padic.inference.observation import Observation
-from padic.inference.plausibility import check
-from padic.inference.search import Entry, Search
+from padic.inference.search import Candidate, Search
 from padic.inference.verdict import as_html, as_text
+from padic.interval import LEVEL
 from padic.models.achlioptas import Achlioptas
 from padic.models.base import Model
 from padic.models.chains import Chains
@@ -26,9 +27,6 @@ from padic.models.er import ER
 from padic.models.hyperbolic import Hyperbolic
 from padic.models.overdispersed import Overdispersed
 from padic.models.parg import PARG, grid
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 FAMILIES: dict[type[Model], str] = {
     ER: "equal mixing",
@@ -38,7 +36,7 @@ FAMILIES: dict[type[Model], str] = {
     Achlioptas: "links that avoid large clusters",
     Chains: "chains of transmission",
 }
-REFINEMENTS = 4  # Rounds of trying the shapes around the best ones, before a family is ruled out.
+REFINEMENTS = 4  # Rounds of trying the models around the best ones, before a family is ruled out.
 
 
 class Family(NamedTuple):
@@ -50,7 +48,7 @@ class Family(NamedTuple):
 
     @property
     def fits(self) -> bool:
-        """Whether the family passes its check at the 5% level."""
+        """Whether the family passes the goodness-of-fit test at the 5% level."""
         return self.p_value > LEVEL
 
 
@@ -58,17 +56,21 @@ class Family(NamedTuple):
 class Comparison:
     """The answer of `Assessment.compare`.
 
-    A family fails its check, and a hierarchy is ruled out, only if a 5% goodness-of-fit test
+    A family or a hierarchy is ruled out only if a Monte Carlo goodness-of-fit test at the 5% level
     rejects it at every density up to a mean degree of 128. The fits are rougher than `fit`'s.
 
     Attributes
     ----------
+    seen : Observation
+        What the models were compared with.
     models : tuple of Family
-        Each family's `name`, best `fit`, and the `p_value` of its check.
+        Each family's `name`, best `fit`, the `p_value` of its test, and whether it `fits`.
     hierarchies : tuple of Hierarchy
         Those not ruled out, the most plausible first.
     searched : tuple of Hierarchy
         All that were tried.
+    seed : int
+        The seed that repeats this result.
     """
 
     seen: Observation
@@ -84,9 +86,13 @@ class Comparison:
         return {"n": self.seen.n, "sizes": list(self.seen.sizes), "hierarchies": remaining}
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row per family: its best fit, that fit's score, and its check."""
-        import pandas as pd
+        """Return a row for each model family.
 
+        Returns
+        -------
+        pandas.DataFrame
+            The best fit, its score and error, the goodness-of-fit p-value, and whether it passes.
+        """
         columns = ["family", "best fit", "metric", "score", "stderr", "check p-value", "fits"]
         rows = [
             (f.name, str(f.fit.model or "none"), f.fit.metric, *f.fit.score, f.p_value, f.fits)
@@ -121,37 +127,40 @@ class Comparison:
 
 
 def compare(seen: Observation, seed: int, pool: Pool, force: bool) -> Comparison:
-    """Check and fit every family."""
+    """Test and fit every family."""
     if not seen.informative:
         return Comparison(seen, (), grid(seen.n)[1:], grid(seen.n)[1:], seed)
     edges = seen.edges or 0
     check_cost(0.025 * seen.n + edges * (0.004 + 2 * edges / seen.n * 2e-5), force)
     search, families, tried = Search(Metric.of(seen), seed, effort=0.1), [], {}
-    flat = PARG(grid(seen.n)[0], 0)  # With one level it is ER, which answers for itself.
+    flat = PARG(grid(seen.n)[0], 0)  # With one level it is ER, which is a family of its own.
     with threadpool_limits(1):
         for family in FAMILIES:
-            shapes = [shape for shape in family.candidates(seen.n) if shape != flat]
-            tried[family], best = _examine(search, shapes, pool)
-            p_value = max(entry.merit for entry in tried[family])
-            families.append(Family(family.__name__, tuned(seen, search, best, pool), p_value))
-    checked: Any = tried[PARG]
-    passed = sorted((e for e in checked if e.merit > LEVEL), key=lambda entry: -entry.merit)
-    remaining, searched = (tuple(e.model.hierarchy for e in each) for each in (passed, checked))
-    return Comparison(seen, tuple(families), remaining, searched, seed)
+            models = [model for model in family.candidates(seen.n) if model != flat]
+            tried[family], best = _test_family(search, models, pool)
+            fit = fit_density(seen, search, best, pool)
+            families.append(Family(family.__name__, fit, max(tried[family].values())))
+    p_values = {cast(PARG, model).hierarchy: p for model, p in tried[PARG].items()}
+    remaining = sorted((h for h, p in p_values.items() if p > LEVEL), key=lambda h: -p_values[h])
+    return Comparison(seen, tuple(families), tuple(remaining), tuple(p_values), seed)
 
 
-def _examine(search: Search, shapes: list[Model], pool: Pool) -> tuple[list[Entry], Model]:
-    """Check each shape, and find the best. While none passes, the truth may lie between them."""
-    search.metric.summary.sampler(shapes[0], np.zeros(1)).compile()
-    checked, label = functools.partial(check, search), f"Checking {type(shapes[0]).__name__}"
-    entries = leaders = list(pool.map(checked, shapes, label))
-    for stage in range(REFINEMENTS):
-        if any(entry.merit > LEVEL for entry in entries):
+def _test_family(
+    search: Search, models: list[Model], pool: Pool
+) -> tuple[dict[Model, float], Model]:
+    """Return each model's p-value, and the best model. If none passes, try between them."""
+    search.metric.summary.sampler(models[0], np.zeros(1)).compile()
+    test, label = functools.partial(goodness_of_fit, search), f"Testing {type(models[0]).__name__}"
+    p_values: dict[Model, float] = {}
+    leaders: list[Candidate] = []
+    for stage in range(REFINEMENTS + 1):
+        tested = list(pool.map(test, models, label))
+        p_values |= {candidate.model: p_value for candidate, p_value in tested}
+        leaders += [candidate for candidate, _ in tested]
+        passed = [candidate for candidate, p_value in tested if p_value > LEVEL]
+        if passed or stage == REFINEMENTS:
             break
         leaders = search.ranked(leaders, 100 + stage, 8, pool)[:3]
-        known = {entry.model for entry in entries}
-        around = dict.fromkeys(s for e in leaders for s in e.model.refinements() if s not in known)
-        fresh = list(pool.map(checked, list(around), label))
-        entries, leaders = entries + fresh, leaders + fresh
-    passed = [entry for entry in entries if entry.merit > LEVEL]
-    return entries, search.race(passed or leaders, (), pool)
+        around = (model for leader in leaders for model in leader.model._refinements())
+        models = [model for model in dict.fromkeys(around) if model not in p_values]
+    return p_values, search.successive_halving(passed or leaders, (), pool)

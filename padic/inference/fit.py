@@ -14,12 +14,14 @@ from padic.checks import check_int, check_positive, check_seed
 from padic.engine.census import column
 from padic.engine.pool import Pool
 from padic.engine.random import derive
+from padic.inference.goodness_of_fit import goodness_of_fit
 from padic.inference.metrics import Metric
-from padic.inference.monte_carlo import LEVEL, Estimate
-from padic.inference.observation import Observation, observed
-from padic.inference.plausibility import check
-from padic.inference.search import MAX_DEGREE, Curve, Entry, Search
+from padic.inference.monte_carlo import Estimate
+from padic.inference.observation import Observation, as_observation
+from padic.inference.search import MAX_DEGREE, Candidate, Curve, Search
+from padic.interval import LEVEL
 from padic.models.base import Model
+from padic.models.graphs import graph_sampler
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,11 +29,30 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Fit:
-    """The best model, its score on fresh draws, and the curve of its shape against density.
+    """The answer of `fit`: the best model, its score, and that score's curve against density.
 
-    `model` is None if hardly a draw came near the data. A distance has a least value however far
-    off the family is, so with that metric `check` is the p-value for "this shape could have
-    produced the data".
+    Attributes
+    ----------
+    model : Model or None
+        The best model, or None if hardly a draw came near the data.
+    score : Estimate
+        Its score on fresh draws.
+    curve : Curve
+        The arrays `densities`, `mean_degrees`, `values` and `stderr`, and how many draws came
+        `near` the data, all at the best shape parameters.
+    family, metric : str
+        The names of the model's class and of the score.
+    realizations : int
+        The number of draws behind the score.
+    seen : Observation
+        What was fitted.
+    seed : int
+        The seed that repeats this result.
+    options : tuple
+        The further arguments of `fit`, as pairs of name and value.
+    check : float or None
+        With the distance, which has a least value however far off the family is: the p-value of a
+        goodness-of-fit test of the best model, at any density.
     """
 
     model: Model | None
@@ -39,7 +60,7 @@ class Fit:
     curve: Curve
     family: str
     metric: str
-    realizations: int  # Behind the score.
+    realizations: int
     seen: Observation
     seed: int
     options: tuple[tuple[str, Any], ...] = ()
@@ -74,7 +95,13 @@ class Fit:
         }
 
     def to_frame(self) -> pd.DataFrame:
-        """Return the curve, a row per density."""
+        """Return the curve as a table.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each density, with the mean degree, the score and its standard error.
+        """
         import pandas as pd
 
         names = "density", "mean degree", self.metric, "stderr"
@@ -107,26 +134,52 @@ def fit(
     executor: Executor | None = None,
     **fixed: Any,
 ) -> Fit:
-    """Find the model of a family that scores best. Its own keywords, if given, stay fixed.
+    """Find the model of a family that matches an observation best.
 
-    The others are searched over `family.candidates(n)`; for the PARG that is the grid of
-    `padic.models.parg.grid`. The density's range is found from the data, up to
-    `max_mean_degree` (128 by default).
+    Parameters
+    ----------
+    seen : Observation, graph or list of sizes
+        The data. A plain list holds every cluster.
+    family : type
+        A model class, such as `padic.ER` or `padic.PARG`.
+    metric : {"S", "T", "binned", "distance"}, optional
+        S and T are as in `similarity`, and "binned" is eq. 4 of Hua & Hovestadt (2021). The
+        distance is the energy score of standardised summaries; for a graph, the edge count then
+        fixes the density. The default is T for up to five sizes, and the distance for more.
+    kernel : {"gaussian", "poisson"}
+        As in `similarity`.
+    width : float
+        As in `similarity`.
+    k : int, optional
+        How many of the largest sizes S and T use: by default all that are given, or three of a
+        full list.
+    max_mean_degree : float, optional
+        Where the search for the density stops; by default 128.
+    realizations : int, optional
+        The fresh draws that score the winner: by default enough for an error of 2%, unless that
+        would take more than a few seconds.
+    seed : int, optional
+        The same seed gives the same result, on any workers. By default it is fresh.
+    workers : int, optional
+        The number of threads; by default one for each usable CPU.
+    executor : concurrent.futures.Executor, optional
+        Where to simulate instead, such as a Dask client's `get_executor()`.
+    **fixed
+        Parameters of the family that keep the given value. The others are searched, starting from
+        `family.candidates(n)`; for the PARG that is `padic.models.parg.grid(n)`.
 
-    `metric` is "S" or "T" (see `similarity` for them, `kernel` and `width`), "binned" (Hua &
-    Hovestadt 2021, eq. 4) or "distance" (between standardised summaries; for a graph, the edge
-    count then fixes the density). The default is T for up to five sizes, and the distance for more.
-    Of a full list of sizes, S and T use the `k` largest, by default three.
+    Returns
+    -------
+    Fit
+        The best `model`, its `score` and its `curve`.
 
-    The winner is scored again on `realizations` fresh draws: by default enough for an error of
-    2%, unless that would take more than a few seconds.
-
-    >>> import padic
+    Examples
+    --------
     >>> best = fit(padic.Observation(136, [30, 13]), padic.ER, metric="S", seed=1)
     >>> round(best.mean_degree, 1), round(best.score.value, 2)
     (1.1, 0.16)
     """
-    seen, pool = observed(seen), Pool(workers, executor)
+    seen, pool = as_observation(seen), Pool(workers, executor)
     if not (isinstance(family, type) and issubclass(family, Model)):
         raise TypeError(f"need a model class, such as padic.ER or padic.PARG; got {family!r}")
     if realizations is not None:
@@ -148,63 +201,64 @@ def fit(
     density = fixed.pop(family.DENSITY, None)
     models = family.candidates(seen.n, **fixed)
     if density is not None:
-        max(models, key=lambda model: model.max_density).at(density)  # Or say what is wrong.
+        max(models, key=lambda model: model.max_density).at(density)  # Raises if it is invalid.
         models = [model for model in models if density <= model.max_density]
     scorer = Metric.of(seen, metric, kernel, width, k)
-    if scorer.summary.edges is not None and (density, max_mean_degree) != (None, None):
-        if density is not None or 2 * scorer.summary.edges > top * seen.n:
-            raise ValueError(
-                f"the edges fix the mean degree at {2 * scorer.summary.edges / seen.n:.3g}; "
-                "leave the density free, or fit Observation(seen.n, seen.sizes)"
-            )
+    degree = 2 * (scorer.summary.edges or 0) / seen.n
+    if scorer.summary.has_graph and (density is not None or degree > (max_mean_degree or np.inf)):
+        raise ValueError(
+            f"the edges fix the mean degree at {degree:.3g}; "
+            "leave the density free, or fit Observation(seen.n, seen.sizes)"
+        )
     search = Search(scorer, check_seed(seed), top, density)
     scorer.summary.sampler(models[0], np.zeros(1)).compile()
     if len(models) > 1:
-        models = [search.race(list(pool.map(search.entry, models, "Scouting")), list(fixed), pool)]
+        candidates = list(pool.map(search.candidate, models, "Bracketing"))
+        models = [search.successive_halving(candidates, list(fixed), pool)]
     options = {"kernel": kernel, "width": width, "k": scorer.summary.k} if scorer.sign > 0 else {}
     options |= {"max_mean_degree": top, "fixed": given}
-    best = tuned(seen, search, models[0], pool, realizations)
+    best = fit_density(seen, search, models[0], pool, realizations)
     if best.model and scorer.name == "distance":
-        [checked] = pool.map(partial(check, search), [best.model], "Checking")
-        best = replace(best, check=checked.merit)
+        [tested] = pool.map(partial(goodness_of_fit, search), [best.model], "Testing the fit")
+        best = replace(best, check=tested.p_value)
     return replace(best, options=tuple(options.items()))
 
 
-def tuned(
+def fit_density(
     seen: Observation,
     search: Search,
-    shape: Model,
+    model: Model,
     pool: Pool,
     realizations: int | None = None,
 ) -> Fit:
-    """Fit one shape's density: a pilot, the curve, a close look at its peak, then fresh draws."""
+    """Fit a model's density: a pilot run, the curve, a finer grid at its peak, a fresh score."""
     metric = search.metric
-    [entry] = pool.map(search.entry, [shape], "Scouting")
-    draws = search.draws(entry, 0.1, 32, 10_000)
-    pilot = search.curve(entry, 0, draws, pool)
+    [candidate] = pool.map(search.candidate, [model], "Bracketing")
+    draws = search.draws(candidate, 0.1, 32, 10_000)
+    pilot = search.curve(candidate, 0, draws, pool)
     best = (metric.sign * pilot.values).argmax()
     if realizations is None:
         needed = (pilot.stderr[best] / max(pilot.values[best], 1e-100) / 0.018) ** 2 * draws
         enough = int(min(needed, 2e6)) if pilot.near[best] else 2_000_000
-        single = Entry(shape, entry.densities[best : best + 1])
+        single = Candidate(model, candidate.densities[best : best + 1])
         plenty = search.draws(single, 0.5, 0, 100_000)
         realizations = search.draws(single, 3.0, 100, max(enough, plenty))
-    entry = search.narrowed(shape, pilot, 0.95 if metric.sign > 0 else 1.5, 41)
-    curve = peak = search.curve(entry, 1, max(4, realizations // 8), pool)
-    if len(entry.densities) > 1:
-        entry = search.narrowed(shape, curve, 0.05, 15)
-        peak = search.curve(entry, 2, max(4, realizations // 2), pool)
+    candidate = search.narrowed(model, pilot, 0.95 if metric.sign > 0 else 1.5, 41)
+    curve = peak = search.curve(candidate, 1, max(4, realizations // 8), pool)
+    if len(candidate.densities) > 1:
+        candidate = search.narrowed(model, curve, 0.05, 15)
+        peak = search.curve(candidate, 2, max(4, realizations // 2), pool)
     density = peak.densities[(metric.sign * peak.values).argmax()]
-    fresh = search.curve(Entry(shape, np.array([density])), 3, realizations, pool)
+    fresh = search.curve(Candidate(model, np.array([density])), 3, realizations, pool)
     # A similarity that rests on a single draw is as large as its own error.
     found = fresh.near[0] and (metric.sign < 0 or fresh.values[0] > 1.4 * fresh.stderr[0])
     if found and metric.summary.edges is not None:
-        density = _matched(shape, metric.summary.edges, derive(search.seed, 4), pool)
+        density = _density_for_edges(model, metric.summary.edges, derive(search.seed, 4), pool)
     return Fit(
-        shape.at(float(density)) if found else None,
+        model.at(float(density)) if found else None,
         Estimate(float(fresh.values[0]), float(fresh.stderr[0])),
         curve,
-        type(shape).__name__,
+        type(model).__name__,
         metric.name,
         realizations,
         seen,
@@ -212,17 +266,17 @@ def tuned(
     )
 
 
-def _matched(shape: Model, edges: int, key: int, pool: Pool) -> float:
-    """The density at which a shape makes that many edges on average, by simulation.
+def _density_for_edges(model: Model, edges: int, key: int, pool: Pool) -> float:
+    """The density at which a model makes that many edges on average, by simulation.
 
     A model whose `degree_at` is exact needs none.
     """
-    degree = 2 * edges / shape.n
-    for _ in range(0 if shape.EXACT_DEGREE or not edges else 6):
-        sampler = shape.at(shape.densities_at([degree])[0]).graph_sampler(None, 1, (1,))
+    degree = 2 * edges / model.n
+    for _ in range(0 if model.EXACT_DEGREE or not edges else 6):
+        sampler = graph_sampler(model.at_degree(degree), None, 1, (1,))
         rows = sampler.samples(key, 4 + 40_000 // edges, pool)
         made = max(rows[0, :, column("edges")].mean(), edges / 2)
         degree *= edges / made
         if abs(made / edges - 1) < 0.01:
             break
-    return float(shape.densities_at([degree])[0])
+    return float(model.densities_at([degree])[0])

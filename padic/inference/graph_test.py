@@ -2,20 +2,33 @@
 
 from __future__ import annotations
 
+import functools
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from padic.engine.census import Ends, column
-from padic.engine.pool import Pool
+from padic.engine.pool import Pool, chunks
 from padic.engine.random import derive
-from padic.engine.rewiring import Keep, Rewiring
-from padic.inference.monte_carlo import CLOSE_CALL_DRAWS, LEVEL, Estimate, is_close
-from padic.models.base import Floats, Sampler
+from padic.engine.rewiring import Keep, Rewiring, allows_swap, has_hubs
+from padic.inference.chance import EQUAL_MIXING
+from padic.inference.monte_carlo import CLOSE_CALL_DRAWS, Estimate, is_close
+from padic.inference.observation import Observation, observe_edges
+from padic.interval import LEVEL
+from padic.models.base import Floats, Model
+from padic.models.graphs import draw_edges
+from padic.models.sampler import Sampler
 
+REWIRING, HUB_REWIRING = "rewiring", "rewiring that favours hubs"
+NAMES = {
+    Keep.DEGREES: REWIRING,
+    Keep.DEGREES_AND_HUBS: HUB_REWIRING,
+    Keep.EDGE_COUNT: EQUAL_MIXING.name,
+}
 RANKS = 5  # The clusters after the largest count up to this rank.
 SIZE_WEIGHT = 0.5
-FIRST_LOOK = 99  # So many draws settle a graph that is plainly ordinary.
+PILOT_DRAWS = 99  # So many draws settle a graph that is plainly ordinary.
 
 
 class Contrast(NamedTuple):
@@ -34,17 +47,63 @@ class Rewired(NamedTuple):
     outside: Contrast  # The vertices in the second to fifth largest clusters.
 
 
-def rewiring_test(ends: Ends, keep: Keep, simulations: int, key: int, pool: Pool | None) -> Rewired:
+def rewires(seen: Observation, keep: Keep | None) -> bool:
+    """Tell whether rewirings that `keep` this are the null for an observation.
+
+    Rewiring closes cycles and breaks trees apart, so it is no null for transmission.
+    """
+    return seen.has_cycles if keep is Keep.DEGREES else keep is not None and bool(seen.edges)
+
+
+def default_draws(edges: int) -> int:
+    """Return how many rewirings a graph gets, unless its user says."""
+    return 1999 if edges < 2000 else 100 * math.ceil(min(10, 2e5 / edges)) - 1
+
+
+def rewiring_tests(
+    seen: Observation, keep: Keep | None, draws: int, key: int, pool: Pool | None
+) -> dict[str, Rewired]:
+    """Return the test against each null that suits the graph, by name: none if none can differ."""
+    if keep is Keep.DEGREES:
+        nulls = [keep, *[Keep.DEGREES_AND_HUBS] * has_hubs(seen.ends)] * allows_swap(seen.ends)
+    else:
+        nulls = [Keep.EDGE_COUNT] * seen.informative
+    return {NAMES[null]: _rewiring_test(seen.ends, null, draws, key, pool) for null in nulls}
+
+
+def simulated_p_values(
+    model: Model, keep: Keep | None, draws: int | None, key: int, realizations: int, pool: Pool
+) -> Floats:
+    """Return the p-value of each graph that a model draws, or NaN where its sizes must decide."""
+    task = functools.partial(_p_values_of_draws, model, keep, draws, key)
+    parts = chunks(realizations, 1e-4 * model.n, 8)
+    return np.concatenate(list(pool.map(task, parts, "Rewiring")))
+
+
+def _p_values_of_draws(
+    model: Model, keep: Keep | None, draws: int | None, key: int, rows: range
+) -> Floats:
+    found = np.full(len(rows), np.nan)
+    for place, row in enumerate(rows):
+        pairs = draw_edges(model, key, row)
+        if rewires(seen := observe_edges(model.n, pairs), keep):
+            count = draws or min(199, default_draws(len(pairs)))
+            tests = rewiring_tests(seen, keep, count, derive(key, row), None)
+            found[place] = max((test.p_value for test in tests.values()), default=1.0)
+    return found
+
+
+def _rewiring_test(
+    ends: Ends, keep: Keep, simulations: int, key: int, pool: Pool | None
+) -> Rewired:
     """Rank a graph among up to `simulations` rewirings, or more in a close call."""
     graph = Rewiring.of(ends, RANKS, keep)
-    Sampler(graph.draw, graph.seconds, 1, RANKS + 4).compile()
-    [(row, centre)] = (
-        pool.map(_start, [(graph, key)], "Rewiring") if pool else [_start((graph, key))]
-    )
+    graph.draw(0, range(0))  # Compile on this thread.
+    start = functools.partial(_start, graph)
+    [(row, centre)] = pool.map(start, [key], "Rewiring") if pool else [start(key)]
     sampler, counts, p_value = Sampler(centre.draw, graph.seconds, 1, len(row)), _counts(row), 0.0
-    for stage, total in enumerate(
-        [min(FIRST_LOOK, simulations), simulations, CLOSE_CALL_DRAWS * simulations]
-    ):
+    totals = min(PILOT_DRAWS, simulations), simulations, CLOSE_CALL_DRAWS * simulations
+    for stage, total in enumerate(totals):
         if p_value > 4 * LEVEL or (stage == 2 and not (pool and is_close(p_value))):
             break
         if missing := total + 1 - len(counts):
@@ -59,8 +118,7 @@ def rewiring_test(ends: Ends, keep: Keep, simulations: int, key: int, pool: Pool
     return Rewired(p_value, len(counts) - 1, cycles, outside)
 
 
-def _start(job: tuple[Rewiring, int]) -> tuple[Floats, Rewiring]:
-    graph, key = job
+def _start(graph: Rewiring, key: int) -> tuple[Floats, Rewiring]:
     return graph.row(), graph.centred(key)
 
 
@@ -71,8 +129,9 @@ def _counts(rows: Floats) -> Floats:
 
 def _rank(counts: Floats) -> float:
     """The share of rows that score at least as high as the first. All rows set the scale alike."""
-    steadied = np.column_stack([np.sqrt(counts[:, 0] + 0.4), np.log1p(counts[:, 1])])
-    cycles, outside = ((steadied - steadied.mean(axis=0)) / (steadied.std(axis=0) + 1e-6)).T
+    cycles, outside = counts.T
+    stable = np.column_stack([np.sqrt(cycles + 0.4), np.log1p(outside)])
+    cycles, outside = ((stable - stable.mean(axis=0)) / (stable.std(axis=0) + 1e-6)).T
     # Few clusters are no evidence against groups: many files hold only their largest one.
     scores = cycles + SIZE_WEIGHT * np.maximum(outside, 0)
     return float(np.mean(scores >= scores[0] - 1e-6))

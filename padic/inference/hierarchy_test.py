@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
@@ -11,23 +10,38 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from padic.checks import check_float, check_int, check_seed
-from padic.engine.pool import Pool, chunks
+from padic.engine.pool import Pool
 from padic.engine.random import derive
-from padic.engine.rewiring import Keep, allows_swap, has_hubs
+from padic.engine.rewiring import Keep
 from padic.inference.chance import EQUAL_MIXING, Recording, families
-from padic.inference.graph_test import Rewired, rewiring_test
-from padic.inference.monte_carlo import LEVEL, Estimate
-from padic.inference.observation import Observation, observed
-from padic.inference.size_test import FULL, SizeTest, recording_of, size_test
+from padic.inference.graph_test import (
+    REWIRING,
+    Rewired,
+    default_draws,
+    rewires,
+    rewiring_tests,
+    simulated_p_values,
+)
+from padic.inference.monte_carlo import Estimate
+from padic.inference.observation import Observation, as_observation
+from padic.inference.size_test import FULL, default_simulations, recording_of, size_test
 from padic.inference.summary import SHORT_LIST
+from padic.interval import LEVEL
 from padic.models.base import Model
 
-REWIRING, HUB_REWIRING = "rewiring", "rewiring that favours hubs"
 MAX_SECONDS = 3600
 
 
 class ChanceTest(NamedTuple):
-    """One ordinary explanation by name, and the p-value for "it produced the data"."""
+    """The test of one ordinary explanation.
+
+    Attributes
+    ----------
+    name : str
+        The explanation, such as "equal mixing" or "rewiring".
+    p_value : float
+        For "it produced the data", at its most favourable parameters.
+    """
 
     name: str
     p_value: float
@@ -61,7 +75,7 @@ def check_cost(seconds: float, force: bool) -> None:
 
 
 class HierarchyTest:
-    """Could chance have given data that look as much like groups as these?
+    """A test of whether chance could give data that look as much like groups as these.
 
     A graph with cycles is ranked among random rewirings with the same degrees, by its short
     cycles and its second to fifth largest clusters. If it has hubs, it is also ranked among
@@ -82,8 +96,21 @@ class HierarchyTest:
         fewer for large data. A close call gets five times as many.
     force : bool
         Run even if that is estimated to take over an hour.
-    seed, workers, executor
-        The result depends on the seed, and never on where it is computed.
+    seed : int, optional
+        The same seed gives the same result, on any workers. By default it is fresh.
+    workers : int, optional
+        The number of threads; by default one for each usable CPU.
+    executor : concurrent.futures.Executor, optional
+        Where to simulate instead, such as a Dask client's `get_executor()`.
+
+    Attributes
+    ----------
+    n : int
+        The number of vertices that it serves.
+    evidence : {"largest sizes", "all sizes", "graph"}
+        The kind of observation that it serves.
+    simulations, seed : int
+        As given, or as chosen by default.
 
     Examples
     --------
@@ -103,23 +130,49 @@ class HierarchyTest:
         workers: int | None = None,
         executor: Executor | None = None,
     ) -> None:
-        self._like = like = observed(like)
+        self._like = like = as_observation(like)
         self.n, self.evidence, self.seed = like.n, like.evidence, check_seed(seed)
         self._given = (
             None if simulations is None else check_int("simulations", simulations, 19, 10**6)
         )
         self.simulations = self._simulations(like)
-        self._null, self._families = null, families(null)
+        self._families = families(null)
+        # What a graph's rewirings keep. Against any other null, only its sizes count.
+        self._keep = Keep.EDGE_COUNT if self._families == (EQUAL_MIXING,) else None
+        if null is None:
+            self._keep = Keep.DEGREES
         self._pool, self._force = Pool(workers, executor), force
         self._check_cost(like)
 
     def p_value(self, seen: Any) -> float:
-        """Return the p-value of an observation, a graph or a list of sizes."""
+        """Return the p-value of an observation.
+
+        Parameters
+        ----------
+        seen : Observation, graph or list of sizes
+            Data with this test's n and kind of evidence.
+
+        Returns
+        -------
+        float
+            The largest over the ordinary explanations, or 1 if the data can show nothing.
+        """
         return self.run(seen).p_value
 
     def run(self, seen: Any) -> Evidence:
-        """Return the test against each ordinary explanation."""
-        seen = observed(seen)
+        """Test an observation against each ordinary explanation.
+
+        Parameters
+        ----------
+        seen : Observation, graph or list of sizes
+            Data with this test's n and kind of evidence.
+
+        Returns
+        -------
+        Evidence
+            The `tests`, each a `ChanceTest`; their largest `p_value`; and for a graph, `rewired`.
+        """
+        seen = as_observation(seen)
         few = self.evidence == "largest sizes" and len(self._like.sizes) <= SHORT_LIST
         # Fewer than k components are their own k largest.
         fewer = few and seen.evidence == "all sizes" and len(seen.sizes) <= len(self._like.sizes)
@@ -129,12 +182,19 @@ class HierarchyTest:
                 f"{_describe(seen)}; build another with HierarchyTest(like=seen)"
             )
         self._check_cost(seen)
-        if self._rewires(seen):
-            return self._rewire(seen, self._simulations(seen), derive(self.seed, 1), self._pool)
+        if rewires(seen, self._keep):
+            draws, key = self._simulations(seen), derive(self.seed, 1)
+            tests = rewiring_tests(seen, self._keep, draws, key, self._pool)
+            largest = max(tests.values(), key=lambda test: test.p_value, default=None)
+            return Evidence(
+                tuple(ChanceTest(name, x.p_value) for name, x in tests.items()), largest
+            )
         seen = seen if few else seen.completed()
         if seen.sizes[0] in (1, seen.n):
             return Evidence()
-        test = self.size_test(recording_of(self._like if few else seen))
+        test = size_test(
+            recording_of(self._like if few else seen), self._families, self._given, self.seed
+        )
         [found] = test.p_values(test.recording.summary.row(seen)[None], self._pool).tolist()
         return Evidence(tuple(map(ChanceTest, [family.name for family in self._families], found)))
 
@@ -149,7 +209,22 @@ class HierarchyTest:
         """Return the share of a model's draws that the test rejects; for chance, its false alarms.
 
         The draws have their single cases counted, and a close call gets no further simulations.
-        The error is that of these draws, for this test as built. `seed` defaults to the test's.
+
+        Parameters
+        ----------
+        model : Model
+            The truth, with this test's n.
+        realizations : int
+            The number of draws.
+        level : float
+            The significance level.
+        seed : int, optional
+            By default the test's own.
+
+        Returns
+        -------
+        Estimate
+            The share, with the error of these draws for this test as built.
         """
         if not isinstance(model, Model) or model.n != self.n:
             raise ValueError(f"need a model with this test's n = {self.n:,}, got {model!r}")
@@ -162,75 +237,33 @@ class HierarchyTest:
         rows = recording.sampler(model).samples(key, realizations, self._pool)[0]
         found = np.full(realizations, np.nan)
         if self.evidence == "graph":
-            task = functools.partial(rewired_p_values, self._null, self._given, model, key)
-            parts = chunks(realizations, 1e-4 * self.n, 8)
-            task(range(1))  # Compile on this thread.
-            found = np.concatenate(list(self._pool.map(task, parts, "Rewiring")))
+            found = simulated_p_values(
+                model, self._keep, self._given, key, realizations, self._pool
+            )
         found[np.isnan(found) & np.isin(recording.summary.largest(rows)[:, 0], (1, self.n))] = 1
         if (rest := np.isnan(found)).any():
-            found[rest] = self.size_test(recording).p_values(rows[rest], self._pool, FULL).max(1)
+            test = size_test(recording, self._families, self._given, self.seed)
+            found[rest] = test.p_values(rows[rest], self._pool, FULL).max(1)
         return Estimate.share(int(np.sum(found <= level)), realizations)
 
-    def size_test(self, recording: Recording) -> SizeTest:
-        """Return the test for sizes that were recorded in this way."""
-        return size_test(
-            recording, self._families, self._given or _for_sizes(recording.work), self.seed
+    def _simulations(self, seen: Observation) -> int:
+        return self._given or (
+            default_draws(seen.edges) if seen.edges else default_simulations(seen.n)
         )
 
-    def _rewires(self, seen: Observation) -> bool:
-        """Rewiring closes cycles and breaks trees apart, so it is no null for transmission."""
-        if self._null is None:
-            return seen.has_loops
-        return self._families == (EQUAL_MIXING,) and bool(seen.edges)
-
-    def _rewire(self, seen: Observation, draws: int, key: int, pool: Pool | None) -> Evidence:
-        nulls = {EQUAL_MIXING.name: Keep.EDGE_COUNT} if seen.informative else {}
-        if self._null is None:
-            nulls = {REWIRING: Keep.DEGREES} if allows_swap(seen.ends) else {}
-            if nulls and has_hubs(seen.ends):
-                nulls[HUB_REWIRING] = Keep.DEGREES_AND_HUBS
-        found = [rewiring_test(seen.ends, keep, draws, key, pool) for keep in nulls.values()]
-        tests = (ChanceTest(name, each.p_value) for name, each in zip(nulls, found, strict=True))
-        return Evidence(tuple(tests), max(found, key=lambda each: each.p_value, default=None))
-
-    def _simulations(self, seen: Observation) -> int:
-        if self._given or not seen.edges:
-            return self._given or _for_sizes(seen.n)
-        return 1999 if seen.edges < 2000 else 100 * math.ceil(min(10, 2e5 / seen.edges)) - 1
-
     def _check_cost(self, seen: Observation) -> None:
-        if self._rewires(seen):
+        if rewires(seen, self._keep):
             check_cost(4e-7 * len(seen.ends) / 2 * self._simulations(seen), self._force)
         elif seen.sizes[0] not in (1, seen.n):
             check_cost(seen.n * (1e-4 + 5e-7 * (self._given or 0)), self._force)
 
     def __repr__(self) -> str:
         against = ", ".join(family.name for family in self._families)
-        against = REWIRING if self._null is None and self._like.has_loops else against
+        against = REWIRING if self._keep is Keep.DEGREES and self._like.has_cycles else against
         return f"HierarchyTest for {_describe(self._like)}, against {against}"
-
-
-def _for_sizes(n: int) -> int:
-    return int(np.clip(6e6 / n, 199, 20_000))
 
 
 def _describe(seen: Observation) -> str:
     kind = {"graph": "a graph", "all sizes": "all sizes"}.get(seen.evidence)
     count = len(seen.sizes) if len(seen.sizes) <= SHORT_LIST else f"{SHORT_LIST + 1} or more"
     return f"{kind or f'the {count} largest sizes'} with n = {seen.n:,}"
-
-
-def rewired_p_values(
-    null: Any, simulations: int | None, model: Model, key: int, rows: range
-) -> list[float]:
-    """Return the p-value of each of these draws, or NaN where its sizes must decide."""
-    found = []
-    for row in rows:
-        seen = Observation.from_graph(model.adjacency(key, row))
-        test = HierarchyTest(seen, null=null, simulations=simulations, force=True, seed=0)
-        draws = simulations or min(199, test.simulations)
-        rewires = test._rewires(seen)
-        found.append(
-            test._rewire(seen, draws, derive(key, row), None).p_value if rewires else np.nan
-        )
-    return found

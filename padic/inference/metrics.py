@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import gammaln
 
 from padic.checks import check_int, check_option, check_positive
 from padic.engine.census import column
@@ -20,7 +21,7 @@ KERNELS = ("gaussian", "poisson")
 NEAR = 1 / 16  # A size is near from this similarity up: within 20% for the default Gaussian.
 
 
-def likeness(sizes: NDArray[Any], seen: int, kernel: str, width: float) -> Floats:
+def size_similarity(sizes: NDArray[Any], seen: int, kernel: str, width: float) -> Floats:
     """Return the similarity of each size to an observed one, which is 1 where they are equal."""
     check_option("kernel", kernel, KERNELS)
     check_positive("width", width)
@@ -28,8 +29,6 @@ def likeness(sizes: NDArray[Any], seen: int, kernel: str, width: float) -> Float
         return np.asarray(sizes == 0, float)
     if kernel == "gaussian":
         return np.asarray(0.5 ** (((sizes - seen) / (width * seen)) ** 2))
-    from scipy.special import gammaln
-
     logs = gammaln(seen + 1) + (sizes - seen) * math.log(seen) - gammaln(sizes + 1)
     return np.asarray(np.exp(logs))
 
@@ -78,12 +77,14 @@ class Metric:
         """1 if high is good, and -1 if low is."""
         return 1 if self.name in ("S", "T") else -1
 
-    def likeness(self, rank: int, sizes: NDArray[Any]) -> Floats:
+    def size_similarity(self, rank: int, sizes: NDArray[Any]) -> Floats:
         """Return the similarity of these sizes to the observed one of a rank, counted from 0."""
         seen = int(self.target[rank])
         if sizes.size <= 2 * self.summary.n:
-            return likeness(sizes, seen, self.kernel, self.width)
-        return likeness(np.arange(self.summary.n + 1), seen, self.kernel, self.width).take(sizes)
+            return size_similarity(sizes, seen, self.kernel, self.width)
+        return size_similarity(np.arange(self.summary.n + 1), seen, self.kernel, self.width).take(
+            sizes
+        )
 
     def totals(self, rows: NDArray[Any]) -> Floats:
         """Reduce draws to their count, sum of scores, sum of squares, and how many came near."""
@@ -94,14 +95,14 @@ class Metric:
         elif self.name == "distance":
             # The energy score: distance to the data, less half that between two draws. Without
             # the second term, a model would win merely by varying little.
-            gaps = self.summary.standardised(rows) - self.summary.standardised(self.target)
+            gaps = self.summary.stabilised(rows) - self.summary.stabilised(self.target)
             one, other = gaps[:, :-1:2], gaps[:, 1::2]
             a, b, between = (np.sqrt((x * x).sum(axis=-1)) for x in (one, other, one - other))
             scores = (a + b - between) / 2
-            if self.summary.edges is not None:  # A model may be unable to make that many edges.
+            if self.summary.has_graph:  # A model may be unable to make that many edges.
                 near = rows[:, 1::2, column("edges")] == self.summary.edges
         else:
-            each = np.array([self.likeness(i, rows[..., i]) for i in range(self.summary.k)])
+            each = np.array([self.size_similarity(i, rows[..., i]) for i in range(self.summary.k)])
             scores = each.mean(axis=0) if self.name == "S" else each.prod(axis=0)
             near = (each.max(axis=0) if self.name == "S" else each.min(axis=0)) >= NEAR
         terms = np.ones(scores.shape), scores, scores * scores, np.broadcast_to(near, scores.shape)
@@ -109,7 +110,8 @@ class Metric:
 
 
 def mean_and_error(totals: Floats) -> tuple[Floats, Floats]:
-    """Turn a count, a sum and a sum of squares into a mean and its standard error."""
-    count, mean = totals[0], totals[1] / totals[0]
-    variance = (totals[2] / count - mean * mean).clip(0) / np.maximum(count - 1, 1)
+    """Turn `Metric.totals` into a mean and its standard error."""
+    count, total, squares, _ = totals
+    mean = total / count
+    variance = (squares / count - mean * mean).clip(0) / np.maximum(count - 1, 1)
     return mean, np.where(count > 1, np.sqrt(variance), np.inf)

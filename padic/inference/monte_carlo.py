@@ -1,17 +1,27 @@
-"""What all the Monte Carlo tests share: their level, close calls, and estimates with errors."""
+"""What all the Monte Carlo tests share: close calls, and estimates with errors."""
 
 from __future__ import annotations
 
 import math
 from typing import Any, NamedTuple
 
-LEVEL = 0.05
+from padic.interval import LEVEL
+
 CLOSE_CALL_DRAWS = 5  # A close call gets so many times the draws.
 
 
 class Estimate(NamedTuple):
-    """A value and its standard error, which is 0 if it is exact.
+    """A value and its standard error.
 
+    Attributes
+    ----------
+    value : float
+        The estimate.
+    stderr : float
+        Its standard error, which is 0 if it is exact.
+
+    Examples
+    --------
     >>> Estimate(0.008412, 0.00014)
     0.00841 ± 0.00014
     """
@@ -21,9 +31,20 @@ class Estimate(NamedTuple):
 
     @classmethod
     def share(cls, hits: int, draws: int) -> Estimate:
-        """Return the share of hits, with an error that is never 0."""
-        steadied = (hits + 1) / (draws + 2)
-        return cls(hits / draws, math.sqrt(steadied * (1 - steadied) / draws))
+        """Estimate a binomial proportion.
+
+        Parameters
+        ----------
+        hits, draws : int
+            The numbers of successes and of trials.
+
+        Returns
+        -------
+        Estimate
+            Their ratio. Its error follows Laplace's rule of succession, and so is never 0.
+        """
+        smoothed = (hits + 1) / (draws + 2)
+        return cls(hits / draws, math.sqrt(smoothed * (1 - smoothed) / draws))
 
     def __repr__(self) -> str:
         if not 0 < self.stderr < math.inf:

@@ -6,15 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from padic.checks import check_int, check_option
+from padic.adjacency import edge_kind, edge_list
+from padic.checks import check_int
 from padic.engine.census import Counts, Ends, by_degree, census
 from padic.engine.pool import Pool
 
-EdgeKind = Literal["contacts", "infections", "groups"]
 NOTES = {
     "infections": "The links say who infected whom. Such links form trees whatever the groups, "
     "so the cluster sizes carry the evidence.",
@@ -36,6 +37,10 @@ class Observation:
 
     Attributes
     ----------
+    n : int
+        The number of vertices.
+    sizes : tuple of int
+        The sizes, descending.
     edge_kind : {"contacts", "infections", "groups"} or None
         What the edges stand for, if the observation comes from a graph.
     labels : sequence
@@ -53,13 +58,13 @@ class Observation:
 
     n: int
     sizes: tuple[int, ...]
-    edge_kind: EdgeKind | None = field(default=None, compare=False)
+    edge_kind: str | None = field(default=None, compare=False)
     labels: Sequence[Any] = field(default=(), compare=False)
     offspring: tuple[int, ...] | None = field(default=None, compare=False)
     _ends: bytes | None = None  # The graph's edges, as pairs of 32-bit numbers.
 
     def __init__(self, n: int, sizes: Iterable[int]) -> None:
-        n, given = check_int("n", n, 1), listed(sizes)
+        n, given = check_int("n", n, 1), check_sizes(sizes)
         if sum(given) > n:
             raise ValueError(
                 f"the sizes sum to {sum(given):,}, more than n = {n:,}; n counts every vertex"
@@ -84,31 +89,27 @@ class Observation:
         sizes_only : bool, optional
             Whether to set the edges aside. By default they are if "edge_kind" says so.
 
+        Returns
+        -------
+        Observation
+            All component sizes, and the edges unless they are set aside.
+
         Examples
         --------
         >>> import networkx as nx
         >>> Observation.from_graph(nx.complete_graph(4)).counts
         Counts(edges=6, squared_degrees=36, triangles=4, four_cycles=3)
         """
-        from scipy.sparse import csr_array
-        from scipy.sparse.csgraph import connected_components
-
-        from padic.adjacency import adjacency
-
         graph = _undirected(graph)
-        labels, indptr, indices = adjacency(graph)
-        n, columns = len(labels), indices.astype(np.int32)
-        matrix = csr_array((np.ones(len(columns)), columns, indptr.astype(np.int64)), (n, n))
-        self = cls(n, np.bincount(connected_components(matrix, directed=False)[1]).tolist())
-        stated = getattr(graph, "graph", {}).get("edge_kind", "contacts")
-        kind = check_option("the graph's edge_kind", stated, ("contacts", *NOTES))
-        if not (kind != "contacts" if sizes_only is None else sizes_only):
-            rows = np.repeat(np.arange(n, dtype=np.int32), np.diff(indptr))
-            vars(self).update(_ends=np.column_stack([rows, columns])[rows < columns].tobytes())
-        if len(columns) == 2 * (n - len(self.sizes)) and kind != "groups":
-            vars(self).update(offspring=_offspring(graph) if kind == "infections" else None)
-            kind = "infections"
-        vars(self).update(edge_kind=kind, labels=labels)
+        (labels, pairs), kind = edge_list(graph), edge_kind(graph)
+        self = observe_edges(len(labels), pairs)
+        if len(pairs) == self.n - len(self.sizes) and kind != "groups":  # It is a forest.
+            offspring = _offspring(graph) if kind == "infections" else None
+            vars(self).update(edge_kind="infections", offspring=offspring, labels=labels)
+        else:
+            vars(self).update(edge_kind=kind, labels=labels)
+        if kind != "contacts" if sizes_only is None else sizes_only:
+            vars(self).update(_ends=None)
         return self
 
     @property
@@ -139,7 +140,7 @@ class Observation:
         return np.frombuffer(self._ends or b"", np.uint32)
 
     @property
-    def has_loops(self) -> bool:
+    def has_cycles(self) -> bool:
         """Whether a graph was seen with more cycles than a few stray links give a forest.
 
         Up to 2% of the edges, and at most 10, may be stray, as where a case has two infectors.
@@ -154,7 +155,7 @@ class Observation:
             return None
         count = partial(census, self.n, by_degree(self.ends), edges=self.edges, k=1, bins=(1,))
         logged = np.array([self.edges], np.int64)
-        count(logged[:0])  # Compile here; then count on a thread, as a dense graph takes long.
+        count(logged[:0])  # Compile here. A dense graph takes long, so count it on a thread.
         [found] = Pool(1).map(count, [logged], "Counting cycles")
         return Counts(*map(int, found[0, 0, 1:]))
 
@@ -167,14 +168,28 @@ class Observation:
     def largest(self, k: int) -> Observation:
         """Return what someone would know who saw only the k largest sizes.
 
-        >>> Observation(9, [4, 3, 2]).largest(2)
-        Observation(n=9, sizes=(4, 3))
+        Parameters
+        ----------
+        k : int
+            How many sizes to keep.
+
+        Returns
+        -------
+        Observation
+            The same n, with those sizes and no edges.
         """
         return Observation(self.n, self.sizes[: check_int("k", k, 1)])
 
     def completed(self) -> Observation:
-        """Return all sizes, where those that are left out can only be single cases.
+        """Fill in the sizes that were left out, if they can only be single cases.
 
+        Returns
+        -------
+        Observation
+            One with all sizes, or else this one.
+
+        Examples
+        --------
         >>> Observation(7, [4, 1]).completed()
         Observation(n=7, sizes=(4, 1, 1, 1))
         """
@@ -191,17 +206,28 @@ class Observation:
         return f"Observation(n={self.n}, sizes={sizes}{edges})" + f"\n{self.note}" * bool(self.note)
 
 
-def observed(seen: Any) -> Observation:
+def observe_edges(n: int, pairs: NDArray[Any]) -> Observation:
+    """Observe a simple graph on n vertices, whose edges are the rows of `pairs`."""
+    from scipy.sparse import coo_array, csgraph
+
+    matrix = coo_array((np.ones(len(pairs)), pairs.T.astype(np.int32)), (n, n))
+    components = csgraph.connected_components(matrix, directed=False)[1]
+    seen = Observation(n, np.bincount(components).tolist())
+    vars(seen).update(_ends=pairs.astype(np.uint32).tobytes())
+    return seen
+
+
+def as_observation(seen: Any) -> Observation:
     """Accept an observation, a graph, or a plain list of all cluster sizes."""
     if isinstance(seen, Observation):
         return seen
     if hasattr(type(seen), "adjacency") or hasattr(type(seen), "nnz"):
         return Observation.from_graph(seen)
-    sizes = listed(seen)
+    sizes = check_sizes(seen)
     return Observation(max(1, sum(sizes)), sizes)
 
 
-def listed(sizes: Iterable[int]) -> list[int]:
+def check_sizes(sizes: Iterable[int]) -> list[int]:
     """Return cluster sizes as a list, or say why they are none."""
     if getattr(sizes, "ndim", 1) > 1:
         raise TypeError(

@@ -1,4 +1,4 @@
-"""Finding the densities worth trying, and racing many shapes for the best score."""
+"""Bracketing the densities worth trying, and choosing among models by successive halving."""
 
 from __future__ import annotations
 
@@ -28,15 +28,15 @@ class Curve(NamedTuple):
     near: Floats
 
 
-class Entry(NamedTuple):
-    """A shape, the densities at which to try it next, and its last score: high is good."""
+class Candidate(NamedTuple):
+    """A model, the densities at which to try it next, and its last score: high is good."""
 
     model: Model
     densities: Floats
-    merit: float = -np.inf
+    score: float = -np.inf
 
 
-def spaced(model: Model, low: float, high: float, count: int) -> Floats:
+def density_grid(model: Model, low: float, high: float, count: int) -> Floats:
     """Return densities from `low` to `high`, in steps that widen once the mean degree is large."""
     degrees = np.geomspace(model.degree_at(low) + 0.5, model.degree_at(high) + 0.5, count) - 0.5
     return _between(model, low, high, degrees)
@@ -51,16 +51,16 @@ def bracket(model: Model, summary: Summary, target: Floats, top: float, key: int
     """Return the densities, up to mean degree `top`, at which a model might give the target row.
 
     The largest size only grows with density, and the number of components only falls. So a few
-    draws rule out all densities below one and above another, and a second look zooms in.
+    draws rule out all densities below one and above another, and a second pass zooms in.
     """
     if summary.edges is not None:
         return model.densities_at([2 * summary.edges / summary.n])
     # The slack keeps rounding from carrying the mean degree over the bound.
     ceiling, reach = model.densities_at([top * (1 - 1e-14)])[0], 4.0
     low, high = 0.0, min(ceiling, model.densities_at([reach])[0])
-    for look in range(12):
-        grid = spaced(model, low, high, 24)
-        rows = summary.sampler(model, grid).samples(derive(key, look), 32)
+    for attempt in range(12):
+        grid = density_grid(model, low, high, 24)
+        rows = summary.sampler(model, grid).samples(derive(key, attempt), 32)
         rising = np.stack([summary.largest(rows)[..., 0], -summary.components(rows)], axis=-1)
         wanted = np.array([target[0], -summary.components(target)])
         least, most = rising.min(axis=1), rising.max(axis=1)
@@ -77,12 +77,12 @@ def bracket(model: Model, summary: Summary, target: Floats, top: float, key: int
         low, high, reach = grid[first], grid[last], 0.0
         if last - first > 5 or len(grid) < 24:
             break
-    return spaced(model, low, high, 24)
+    return density_grid(model, low, high, 24)
 
 
 @dataclass(frozen=True)
 class Search:
-    """One observation's search. `effort` scales the simulation time that its races plan for."""
+    """One observation's search. `effort` scales the simulation time that each round may take."""
 
     metric: Metric
     seed: int
@@ -90,71 +90,79 @@ class Search:
     density: float | None = None  # If the user fixed it.
     effort: float = 1.0
 
-    def entry(self, model: Model) -> Entry:
-        """Return a shape with the densities to start from."""
+    def candidate(self, model: Model) -> Candidate:
+        """Return a model with the densities to start from."""
         if self.density is not None:
-            return Entry(model, np.array([self.density], float))
+            return Candidate(model, np.array([self.density], float))
         metric = self.metric
         densities = bracket(model, metric.summary, metric.target, self.top, derive(self.seed, 0))
         if metric.name in ("S", "binned"):  # These may peak where the largest size is far off.
             ends = model.densities_at(np.minimum([0, 8], self.top * (1 - 1e-14)))
-            densities = np.union1d(densities, spaced(model, ends[0], ends[1], 32))
-        return Entry(model, densities)
+            densities = np.union1d(densities, density_grid(model, ends[0], ends[1], 32))
+        return Candidate(model, densities)
 
-    def draws(self, entry: Entry, seconds: float, least: int, most: int) -> int:
+    def draws(self, candidate: Candidate, seconds: float, least: int, most: int) -> int:
         """Return how many realizations fit into a time."""
-        each = self.metric.summary.sampler(entry.model, entry.densities).seconds
+        each = self.metric.summary.sampler(candidate.model, candidate.densities).seconds
         return max(least, min(most, int(seconds * self.effort / each)))
 
-    def curve(self, entry: Entry, stage: int, draws: int, pool: Pool | None = None) -> Curve:
-        """Score an entry at its densities. Each stage has draws of its own."""
-        sampler = self.metric.summary.sampler(entry.model, entry.densities)
+    def curve(
+        self, candidate: Candidate, stage: int, draws: int, pool: Pool | None = None
+    ) -> Curve:
+        """Score a candidate at its densities. Each stage has draws of its own."""
+        sampler = self.metric.summary.sampler(candidate.model, candidate.densities)
         blocks = sampler.blocks(derive(self.seed, 1, stage), draws, pool, self.metric.totals)
-        totals = functools.reduce(np.add, blocks)
-        degrees = np.array([entry.model.degree_at(density) for density in entry.densities])
-        return Curve(entry.densities, degrees, *mean_and_error(totals), totals[3])
+        *_, near = totals = functools.reduce(np.add, blocks)
+        degrees = np.array([candidate.model.degree_at(density) for density in candidate.densities])
+        return Curve(candidate.densities, degrees, *mean_and_error(totals), near)
 
-    def narrowed(self, model: Model, curve: Curve, share: float, count: int) -> Entry:
+    def narrowed(self, model: Model, curve: Curve, share: float, count: int) -> Candidate:
         """Return the range that scores within a `share` of the best, or within its noise."""
-        merits = self.metric.sign * curve.values
-        best = merits.argmax()
-        margin = max(3 * curve.stderr[best], share * abs(merits[best]))
-        kept = np.flatnonzero(merits >= merits[best] - margin)
-        first, last = max(kept[0] - 1, 0), min(kept[-1] + 1, len(merits) - 1)
+        scores = self.metric.sign * curve.values
+        best = scores.argmax()
+        margin = max(3 * curve.stderr[best], share * abs(scores[best]))
+        kept = np.flatnonzero(scores >= scores[best] - margin)
+        first, last = max(kept[0] - 1, 0), min(kept[-1] + 1, len(scores) - 1)
         # The new densities lie closest where the old ones did.
-        degrees = np.interp(np.linspace(first, last, count), range(len(merits)), curve.mean_degrees)
+        degrees = np.interp(np.linspace(first, last, count), range(len(scores)), curve.mean_degrees)
         low, high = curve.densities[[first, last]]
         densities = _between(model, low, high, degrees)
         if count < last - first:  # A thinner grid might step over the best of two peaks.
             densities = np.union1d(densities, curve.densities[best])
-        return Entry(model, densities, float(merits[best]))
+        return Candidate(model, densities, float(scores[best]))
 
-    def heat(self, stage: int, seconds: float, least: int, entry: Entry) -> Entry:
-        """Score one entry on this thread, and narrow its densities."""
-        curve = self.curve(entry, stage, self.draws(entry, seconds, least, 100_000))
+    def evaluate(self, stage: int, seconds: float, least: int, candidate: Candidate) -> Candidate:
+        """Score one candidate on this thread, and narrow its densities."""
+        curve = self.curve(candidate, stage, self.draws(candidate, seconds, least, 100_000))
         if self.metric.sign < 0 and not curve.near.any():  # It cannot make the graph's edges.
-            return entry._replace(merit=-np.inf)
-        return self.narrowed(entry.model, curve, 0.15, 12)
+            return candidate._replace(score=-np.inf)
+        return self.narrowed(candidate.model, curve, 0.15, 12)
 
-    def ranked(self, entries: Sequence[Entry], stage: int, least: int, pool: Pool) -> list[Entry]:
-        """Score the entries on at least so many fresh draws, and return them best first."""
-        heat = functools.partial(self.heat, stage, 0.6 / len(entries), least)
-        return sorted(pool.map(heat, entries, "Searching"), key=lambda entry: -entry.merit)
+    def ranked(
+        self, candidates: Sequence[Candidate], stage: int, least: int, pool: Pool
+    ) -> list[Candidate]:
+        """Score the candidates on at least so many fresh draws, and return them best first."""
+        evaluate = functools.partial(self.evaluate, stage, 0.6 / len(candidates), least)
+        return sorted(
+            pool.map(evaluate, candidates, "Searching"), key=lambda candidate: -candidate.score
+        )
 
-    def race(self, entries: Sequence[Entry], fixed: Sequence[str], pool: Pool) -> Model:
-        """Return the best shape. Each round keeps a quarter, and gives those fresh draws.
+    def successive_halving(
+        self, candidates: Sequence[Candidate], fixed: Sequence[str], pool: Pool
+    ) -> Model:
+        """Return the best model. Each round keeps a quarter, and scores those on fresh draws.
 
-        Then a shape with continuous parameters meets its neighbours, three times, ever closer.
+        Continuous shape parameters are then refined by three steps of pattern search.
         """
         least = 8 if self.metric.sign < 0 else max(8, int(64 * self.effort))
         stage, factors = 10, [1.4, 1.18, 1.09]
         while True:
-            if len(entries) == 1:
-                best = entries[0].model
+            if len(candidates) == 1:
+                best = candidates[0].model
                 others = best.neighbours(factors.pop(0), fixed) if factors else []
                 if not others:
                     return best
-                entries = list(pool.map(self.entry, [best, *others], "Refining"))
-            ranked = self.ranked(entries, stage, least, pool)
-            least = round(least * (1 + 2 * self.effort * (len(entries) > 7)))
-            entries, stage = ranked[: max(1, len(ranked) // 4)], stage + 1
+                candidates = list(pool.map(self.candidate, [best, *others], "Refining"))
+            ranked = self.ranked(candidates, stage, least, pool)
+            least = round(least * (1 + 2 * self.effort * (len(candidates) > 7)))
+            candidates, stage = ranked[: max(1, len(ranked) // 4)], stage + 1

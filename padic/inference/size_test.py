@@ -1,4 +1,4 @@
-"""Cluster sizes against each ordinary explanation, at its most favourable setting."""
+"""Cluster sizes against each null family: a Monte Carlo p-value, maximised over its settings."""
 
 from __future__ import annotations
 
@@ -13,17 +13,18 @@ from threadpoolctl import threadpool_limits
 
 from padic.engine.pool import Pool
 from padic.engine.random import derive
-from padic.inference.chance import HIERARCHIES, Family, Recording, settings
+from padic.inference.chance import HIERARCHIES, NullFamily, Recording, settings
 from padic.inference.classifier import Classifier
-from padic.inference.monte_carlo import CLOSE_CALL_DRAWS, LEVEL, is_close
+from padic.inference.monte_carlo import CLOSE_CALL_DRAWS, is_close
 from padic.inference.observation import Observation
 from padic.inference.summary import SHORT_LIST, Summary
+from padic.interval import LEVEL
 from padic.models.base import Floats
 
 TRAINING_ROWS = 100_000  # For each family.
 SCREEN, ROUGH, FULL, CLOSE_CALL = range(4)  # The stages of a test, each with more draws.
-FINALISTS = (10, 4, 3, 3)  # How many of a family's settings go on from each stage.
-REACH = 6  # Data lie within so many standard deviations of their setting's mean density.
+SURVIVORS = (10, 4, 3, 3)  # How many of a family's settings go on from each stage.
+MAX_Z = 6  # Data lie within so many standard deviations of their setting's mean density.
 Job = tuple[Floats, int]  # A setting, and the key of its draws.
 
 
@@ -37,7 +38,12 @@ def recording_of(seen: Observation) -> Recording:
     return Recording(summary, seen.singles_counted)
 
 
-class Null(NamedTuple):
+def default_simulations(n: int) -> int:
+    """Return the draws behind a p-value, if each has so many vertices."""
+    return int(np.clip(6e6 / n, 199, 20_000))
+
+
+class NullDistribution(NamedTuple):
     """One setting's sorted scores, and the mean and spread of the draws' `Recording.density`."""
 
     scores: Floats
@@ -52,12 +58,17 @@ class SizeTest:
     """
 
     def __init__(
-        self, recording: Recording, nulls: tuple[Family, ...], simulations: int, seed: int
+        self,
+        recording: Recording,
+        nulls: tuple[NullFamily, ...],
+        simulations: int | None,
+        seed: int,
     ) -> None:
         self.recording, self.nulls, self.seed = recording, nulls, seed
+        simulations = simulations or default_simulations(recording.work)
         shares = (0.01, 0.08, 1, CLOSE_CALL_DRAWS)
         self.draws = [max(19 * (1 + i), int(share * simulations)) for i, share in enumerate(shares)]
-        self._drawn: dict[tuple[int, ...], Null] = {}
+        self._drawn: dict[tuple[int, ...], NullDistribution] = {}
 
     def p_values(self, rows: NDArray[Any], pool: Pool, last: int = CLOSE_CALL) -> Floats:
         """Return the p-values after the `last` stage, shaped (rows, families)."""
@@ -72,16 +83,16 @@ class SizeTest:
         found = np.empty((len(rows), len(self.nulls)))
         for place, family in enumerate(self.nulls):
             given = np.zeros(len(rows), int)
-            if family.given_clusters and self.recording.whole:
+            if family.given_clusters and self.recording.complete:
                 given += self.recording.summary.components(rows).astype(int)
             for clusters in np.unique(given).tolist():
                 these = given == clusters
-                found[these, place] = self._worst(place, clusters, rows[these], last, pool)
+                found[these, place] = self._max_p_value(place, clusters, rows[these], last, pool)
             if family.limit in self.nulls:
                 found[:, place] = found[:, [place, self.nulls.index(family.limit)]].max(axis=1)
         return found
 
-    def _worst(
+    def _max_p_value(
         self, place: int, clusters: int, rows: NDArray[Any], last: int, pool: Pool
     ) -> Floats:
         """The largest p-value over one family's settings, given the clusters unless they are 0."""
@@ -89,7 +100,7 @@ class SizeTest:
         points = settings(family)
         if clusters and family.given_clusters:
             points = family.given_clusters(self.recording.summary.n, clusters)
-        classifier = learn(self.recording, self.nulls, pool)
+        classifier = train(self.recording, self.nulls, pool)
         describe = functools.partial(_describe, self.recording, classifier, place)
         scores, densities = describe(rows).T
         wanted, worst = np.ones((len(points), len(rows)), bool), np.ones(len(rows))
@@ -102,12 +113,12 @@ class SizeTest:
                 found[setting] = 1 - below / (1 + len(null.scores))
                 heights[setting] = null.scores[-1]
             if stage == SCREEN:
-                wanted = _within_reach(nulls, densities)
+                wanted = _plausible_settings(nulls, densities)
             found[~wanted] = 0
             worst = np.where(wanted.any(axis=0), found.max(axis=0), worst)
             # Among equal p-values, the higher scores go first. A clear answer needs no more draws.
             ranks = np.lexsort((-heights, -found), axis=0).argsort(axis=0)
-            wanted &= ranks < min(FINALISTS[stage], len(points) // 3)
+            wanted &= ranks < min(SURVIVORS[stage], len(points) // 3)
             if stage > SCREEN:
                 wanted &= (worst < 4 * LEVEL) & (stage < FULL or worst > LEVEL / 4)
         return worst
@@ -119,28 +130,28 @@ class SizeTest:
         needed: list[int],
         describe: Any,
         pool: Pool,
-    ) -> list[Null]:
+    ) -> list[NullDistribution]:
         place, _, stage = purpose
         new = [(*purpose, setting) for setting in needed if (*purpose, setting) not in self._drawn]
         jobs = [(points[name[-1]], derive(self.seed, 2, *name)) for name in new]
         drawn = _draw(self.recording, self.nulls[place], jobs, self.draws[stage], describe, pool)
         for name, (scores, densities) in zip(new, map(np.transpose, drawn), strict=True):
-            self._drawn[name] = Null(np.sort(scores), densities.mean(), densities.std())
+            self._drawn[name] = NullDistribution(np.sort(scores), densities.mean(), densities.std())
         return [self._drawn[*purpose, setting] for setting in needed]
 
 
-def _within_reach(nulls: Sequence[Null], densities: Floats) -> NDArray[np.bool_]:
+def _plausible_settings(nulls: Sequence[NullDistribution], densities: Floats) -> NDArray[np.bool_]:
     """Which settings could give each density. The nearest third stay: the truth may be between."""
     misses = np.array([abs(densities - null.centre) / (null.spread + 0.5) for null in nulls])
-    return np.asarray(misses <= np.maximum(REACH, np.quantile(misses, 1 / 3, axis=0)))
+    return np.asarray(misses <= np.maximum(MAX_Z, np.quantile(misses, 1 / 3, axis=0)))
 
 
 size_test = functools.lru_cache(maxsize=4)(SizeTest)
 
 
 @functools.lru_cache(maxsize=16)
-def learn(recording: Recording, nulls: tuple[Family, ...], pool: Pool) -> Classifier:
-    """Train the statistic on other settings than the test's, so that none is known by heart."""
+def train(recording: Recording, nulls: tuple[NullFamily, ...], pool: Pool) -> Classifier:
+    """Train the statistic on other settings than the test's, so that it cannot overfit those."""
     rows = []
     for place, family in enumerate((HIERARCHIES, *nulls)):
         total = min(TRAINING_ROWS, 4 * 10**7 // recording.work) * (1 if place else 3)
@@ -148,12 +159,12 @@ def learn(recording: Recording, nulls: tuple[Family, ...], pool: Pool) -> Classi
         jobs = [(point, derive(0, place, setting)) for setting, point in enumerate(points)]
         draws = max(4, total // len(points))
         rows.append(np.array(_draw(recording, family, jobs, draws, np.asarray, pool)))
-    return Classifier.learn(recording.summary, rows[0], rows[1:])
+    return Classifier.train(recording.summary, rows[0], rows[1:])
 
 
 def _draw(
     recording: Recording,
-    family: Family,
+    family: NullFamily,
     jobs: Sequence[Job],
     draws: int,
     reduce: Callable[[NDArray[Any]], Any],
@@ -171,7 +182,7 @@ def _draw(
 
 def _draw_each(
     recording: Recording,
-    family: Family,
+    family: NullFamily,
     draws: int,
     reduce: Callable[[NDArray[Any]], Any],
     jobs: Sequence[Job],

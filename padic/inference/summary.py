@@ -12,14 +12,16 @@ from numpy.typing import NDArray
 
 from padic.engine.census import column
 from padic.inference.observation import Observation
-from padic.models.base import Floats, Model, Sampler
+from padic.models.base import Floats, Model
+from padic.models.graphs import graph_sampler
+from padic.models.sampler import Sampler
 
 LEADING = 5  # How many of the largest sizes are kept beside the binned ones.
 SHORT_LIST = 8  # A list that stops short of n is binned too, if it is longer than this.
 
 
 def fibonacci_bins(n: int, first: int = 1) -> tuple[int, ...]:
-    """Return the borders 1, 2, 3, 5, 8, ... from `first` on; the last bin holds n."""
+    """Return the bin boundaries 1, 2, 3, 5, 8, ... from `first` on; the last bin holds n."""
     borders = [1, 2, 3, 5]
     while borders[-1] <= n:
         borders.append(borders[-1] + borders[-2])
@@ -48,18 +50,23 @@ class Summary:
             return cls(seen.n, len(seen.sizes))
         return cls(seen.n, SHORT_LIST, fibonacci_bins(seen.n), listed=len(seen.sizes))
 
+    @property
+    def has_graph(self) -> bool:
+        """Whether the rows end in a graph's `Counts`. Its edge count then fixes the density."""
+        return self.edges is not None
+
     def row(self, seen: Observation) -> Floats:
         """Return the observation's row."""
         sizes = np.array(seen.sizes[: self.listed])
         largest = [*sizes[: self.k], *[0] * self.k][: self.k]
         binned = -np.diff([np.sum(sizes >= border) for border in self.bins])
-        counts = () if self.edges is None else seen.counts
+        counts = seen.counts if self.has_graph else ()
         return np.array([*largest, *binned, *(counts or ())], float)
 
     def sampler(self, model: Model, densities: Floats) -> Sampler:
         """Return a sampler of rows. For a graph, the model grows until it has as many edges."""
-        if self.edges is not None:
-            return model.graph_sampler(self.edges, self.k, self.bins)
+        if self.has_graph:
+            return graph_sampler(model, self.edges, self.k, self.bins)
         return self.cut(model.sampler(densities, self.k, self.bins))
 
     def cut(self, sampler: Sampler) -> Sampler:
@@ -87,8 +94,8 @@ class Summary:
         total: NDArray[Any] = self.binned(rows).sum(axis=-1) * (self.bins[0] == 1)
         return total
 
-    def standardised(self, rows: NDArray[Any]) -> Floats:
-        """Return the rows on a scale where chance moves each number by about 1.
+    def stabilised(self, rows: NDArray[Any]) -> Floats:
+        """Return the rows after a variance-stabilising transform: each has a spread of about 1.
 
         A size or a count x becomes 2 sqrt(x + 3/8), the Anscombe transform. The degrees' variance
         becomes sqrt(n / 2) times the log of its ratio to their mean.
@@ -96,7 +103,7 @@ class Summary:
         if len(self.bins) > 1:
             rows = np.insert(rows, self.k, self.components(rows), axis=-1)
         scaled: Floats = 2 * np.sqrt(rows + 0.375)
-        if self.edges is not None:
+        if self.has_graph:
             mean = 2 * rows[..., column("edges")] / self.n
             square = rows[..., column("squared_degrees")] / self.n
             ratio = (square - mean**2 + 1 / self.n) / (mean + 1 / self.n)

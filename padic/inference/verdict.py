@@ -12,8 +12,7 @@ import numpy as np
 
 from padic.groups.found import CAUTION, Groups
 from padic.inference.chance import EQUAL_MIXING, PARTIAL_CHAINS, TRACED_CHAINS, UNEQUAL_MIXING
-from padic.inference.graph_test import Contrast, Rewired
-from padic.inference.hierarchy_test import HUB_REWIRING, REWIRING
+from padic.inference.graph_test import HUB_REWIRING, REWIRING, Contrast, Rewired
 from padic.inference.monte_carlo import Estimate
 from padic.inference.observation import Observation
 from padic.inference.power import INSIDE
@@ -41,7 +40,7 @@ REASONS = {  # The first that remains is the one to name.
 def finding(result: Assessment) -> str:
     """Return the answer in one sentence."""
     if not result.tests:
-        return f"These data cannot tell chance from groups: {_obstacle(result.seen)}."
+        return f"These data cannot tell chance from groups: {_why_untestable(result.seen)}."
     hedge = ", though it is a close call" * result.close
     if result.rewired and result.outcome == "chance":
         return f"This network could be chance{hedge}: shuffling its links gives ones much like it."
@@ -61,7 +60,7 @@ def paragraphs(result: Assessment) -> list[str]:
     parts = [finding(result), _seen(result.seen, result.rewired)]
     if result.tests:
         parts += [_tests(result), _outbreak(result), _groups(result.groups)]
-    parts += [_reach(result), _advice(result)]
+    parts += [_caveats(result), _advice(result)]
     return [part for part in parts if part]
 
 
@@ -83,10 +82,10 @@ def as_html(texts: Sequence[str], table: Sequence[Sequence[str]] = ()) -> str:
     return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>" * bool(table) + body
 
 
-def _obstacle(seen: Observation) -> str:
+def _why_untestable(seen: Observation) -> str:
     if seen.sizes[0] == 1:
         return "nothing is linked"
-    if seen.has_loops:
+    if seen.has_cycles:
         return "no other network gives each member as many links"
     return "there is only one cluster" + ", and it is a tree, or nearly" * bool(seen.edges)
 
@@ -111,7 +110,7 @@ def _seen(seen: Observation, rewired: Rewired | None) -> str:
         parts.append(f"Short loops, of three or four members: {_contrast(rewired.cycles)}.")
         if rewired.outside.seen:
             parts.append(f"Members of the next four clusters: {_contrast(rewired.outside)}.")
-    elif not seen.has_loops and 1 < seen.sizes[0] < seen.n:
+    elif not seen.has_cycles and 1 < seen.sizes[0] < seen.n:
         parts.append(
             f"Single cases: {seen.sizes.count(1):,}."
             if seen.singles_counted
@@ -195,7 +194,7 @@ def _percent(share: Estimate) -> str:
     return f"{100 * share.value:.0f} ± {max(1, round(100 * share.stderr))}%"
 
 
-def _reach(result: Assessment) -> str:
+def _caveats(result: Assessment) -> str:
     if result.outcome == "groups":
         return CAUTION
     if result.outcome == "structure":
@@ -217,12 +216,12 @@ def _reach(result: Assessment) -> str:
 
 
 def _advice(result: Assessment) -> str:
-    wishes = []
+    suggestions = []
     if result.seen.evidence == "largest sizes":
-        wishes.append("the sizes of all clusters, single cases included")
-    if not result.seen.has_loops:
-        wishes.append("a record of all contacts between the members")
+        suggestions.append("the sizes of all clusters, single cases included")
+    if not result.seen.has_cycles:
+        suggestions.append("a record of all contacts between the members")
     elif result.outcome == "chance" and result.tests:
-        wishes.append("find_groups, which can see groups that make few short loops")
-    wishes.append("known groups, such as households or classes, to test with fit_groups")
-    return f"What would help: {'; '.join(wishes)}."
+        suggestions.append("find_groups, which can see groups that make few short loops")
+    suggestions.append("known groups, such as households or classes, to test with fit_groups")
+    return f"What would help: {'; '.join(suggestions)}."

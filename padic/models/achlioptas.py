@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +14,11 @@ from numpy.typing import NDArray
 from padic.checks import check_float, check_int, check_option
 from padic.engine.compiling import kernel, step
 from padic.engine.edge_set import add, allocate, clear, contains, edge_key
-from padic.engine.forest import Forest, begin, due, find, finish, push
 from padic.engine.random import Word, distinct_pair, draw, stream
+from padic.engine.union_find import UnionFind, batch_size, find, finish, reset, union
 from padic.hierarchy import MAX_VERTICES
-from padic.models.base import Floats, Model, Stream, stored_edges
+from padic.models.base import Floats, Model
+from padic.models.sampler import Stream
 
 RULES = ("sum", "product", "bohman-frieze")
 
@@ -25,11 +27,22 @@ RULES = ("sum", "product", "bohman-frieze")
 class Achlioptas(Model):
     """Each step draws two different edges that are not yet present, and adds one of them.
 
-    It adds the first if the sizes of the components at its ends have the smaller "sum" or
-    "product", or under "bohman-frieze" if both its ends are isolated; otherwise the second.
+    Parameters
+    ----------
+    n : int
+        The number of vertices.
+    edges : int
+        The number of steps, and so of edges.
+    rule : {"product", "sum", "bohman-frieze"}
+        The first edge is added if the sizes of the components at its ends have the smaller
+        product or sum, or under "bohman-frieze" if both its ends are isolated; else the second.
 
-    >>> Achlioptas(136, edges=100, rule="product").graph(seed=1).number_of_edges()
-    100
+    Examples
+    --------
+    The product rule delays the giant component, which ER has by now:
+
+    >>> print(Achlioptas(1000, edges=700).largest_components(500, seed=1)[:, 0].mean() < 30)
+    True
     """
 
     DENSITY = "edges"
@@ -55,57 +68,54 @@ class Achlioptas(Model):
         """The number of pairs."""
         return math.comb(self.n, 2)
 
-    def degree_at(self, density: float) -> float:
-        """Return twice the edges per vertex."""
+    def _degree_at(self, density: float) -> float:
         return 2 * density / self.n
 
     def _densities_at(self, degrees: Floats) -> Floats:
         return np.floor(degrees * self.n / 2 + 1e-6)
 
     @classmethod
-    def candidates(cls, n: int, **fixed: Any) -> list[Self]:
-        """Return the given rule, or else all three."""
-        rules = [fixed.pop("rule")] if "rule" in fixed else RULES
-        return [cls(n, 0, rule, **fixed) for rule in rules]
+    def _grid(cls, n: int) -> dict[str, Iterable[Any]]:
+        return {"rule": RULES}
 
     def _stream(self, densities: Floats) -> Stream:
-        stored_edges(self, densities[-1])
+        self._stored_edges(densities[-1])
         return functools.partial(_run, densities.astype(np.int64), RULES.index(self.rule))
 
 
-def _run(ends: NDArray[np.int64], rule: int, forest: Forest, key: np.uint64, first: int) -> None:
-    forest.ends[:] = ends
-    _grow(forest, key, first, rule, allocate(int(ends[-1])))
+def _run(ends: NDArray[np.int64], rule: int, sets: UnionFind, key: np.uint64, first: int) -> None:
+    sets.ends[:] = ends
+    _grow(sets, key, first, rule, allocate(int(ends[-1])))
 
 
 @step
 def _candidate(
-    state: Word, forest: Forest, present: NDArray[np.uint64], other: Word
+    state: Word, sets: UnionFind, present: NDArray[np.uint64], other: Word
 ) -> tuple[Word, Word, int, int]:
     """The next state, an absent edge that is not `other`, and the sizes at its two ends."""
     while True:
         state, word = draw(state)
-        u, v = distinct_pair(word, np.uint64(len(forest.size)))
-        name, a, b = edge_key(u, v), find(forest, u), find(forest, v)
+        u, v = distinct_pair(word, np.uint64(len(sets.size)))
+        name, a, b = edge_key(u, v), find(sets, u), find(sets, v)
         if name != other and (a != b or not contains(present, name)):
-            return state, name, int(forest.size[a]), int(forest.size[b])
+            return state, name, int(sets.size[a]), int(sets.size[b])
 
 
 @kernel
-def _grow(forest: Forest, key: Word, first: int, rule: int, present: NDArray[np.uint64]) -> None:
-    pairs = len(forest.size) * (len(forest.size) - 1) // 2
-    for row in range(len(forest.logged)):
+def _grow(sets: UnionFind, key: Word, first: int, rule: int, present: NDArray[np.uint64]) -> None:
+    pairs = len(sets.size) * (len(sets.size) - 1) // 2
+    for row in range(len(sets.logged)):
         state = stream(key, first + row)
-        begin(forest, row)
+        reset(sets, row)
         clear(present)
         absent = pairs
-        while due(forest):
-            state, name, a, b = _candidate(state, forest, present, np.uint64(0))
+        while batch_size(sets):
+            state, name, a, b = _candidate(state, sets, present, np.uint64(0))
             if absent > 1:
-                state, rival, c, d = _candidate(state, forest, present, name)
+                state, second, c, d = _candidate(state, sets, present, name)
                 wins = a + b < c + d if rule == 0 else a * b < (c * d if rule == 1 else 2)
-                name = name if wins else rival
+                name = name if wins else second
             add(present, name)
             absent -= 1
-            push(forest, np.uint32(name >> np.uint64(32)), np.uint32(name))
-        finish(forest)
+            union(sets, np.uint32(name >> np.uint64(32)), np.uint32(name))
+        finish(sets)

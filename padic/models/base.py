@@ -4,26 +4,26 @@ from __future__ import annotations
 
 import dataclasses
 import functools
+import itertools
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from padic.checks import check_int, check_seed
-from padic.engine.census import Counts, census, column
-from padic.engine.forest import Forest, plant
-from padic.engine.pool import Pool, chunks
+from padic.engine.pool import Pool
 from padic.engine.random import derive
+from padic.models.graphs import draw_edges
+from padic.models.sampler import Sampler, Stream, sizes_of_stream
 
 if TYPE_CHECKING:
     import networkx as nx
 
 Floats = NDArray[np.float64]
-Stream = Callable[[Forest, np.uint64, int], None]  # Fills a forest, from a key and a first index.
 
 MAX_RESULT_BYTES = 4 * 2**30
 MAX_GRAPH = 2 * 10**7  # Vertices plus edges of a networkx graph, which takes 200 bytes for each.
@@ -33,8 +33,14 @@ MAX_STORED_EDGES = 10**8  # For the models that must remember their edges.
 class Model(ABC):
     """A random graph that only gains edges as its density grows.
 
-    A subclass is a frozen dataclass. It names its density, relates it to the mean degree, and
-    provides a stream; sweeps, graphs, fits and tests all follow from those.
+    A subclass is a frozen dataclass. It names its density in `DENSITY`, relates that to the mean
+    degree, and provides a stream of edges; sweeps, graphs, fits and tests all follow from those.
+    Its other parameters are shape parameters, whose values `_grid` and `_scaled` offer to a fit.
+
+    Attributes
+    ----------
+    n : int
+        The number of vertices.
     """
 
     DENSITY: ClassVar[str]
@@ -42,14 +48,9 @@ class Model(ABC):
     EXACT_DEGREE: ClassVar[bool] = True  # Whether `degree_at` holds in small graphs too.
     n: int
 
-    @property
     @abstractmethod
-    def max_density(self) -> float:
-        """The largest density that the model allows."""
-
-    @abstractmethod
-    def degree_at(self, density: float) -> float:
-        """Return the expected mean degree at a density."""
+    def _degree_at(self, density: float) -> float:
+        """The expected mean degree."""
 
     @abstractmethod
     def _densities_at(self, degrees: Floats) -> Floats:
@@ -57,29 +58,41 @@ class Model(ABC):
 
     @abstractmethod
     def _stream(self, densities: Floats) -> Stream:
-        """Return the sampler for ascending, distinct densities. It must survive pickling."""
+        """The stream of edges through ascending, distinct densities. It must be picklable."""
 
     @classmethod
-    @abstractmethod
-    def candidates(cls, n: int, **fixed: Any) -> list[Self]:
-        """Return the shapes that a fit tries, given the parameters that stay fixed."""
+    def _grid(cls, n: int) -> dict[str, Iterable[Any]]:
+        """The values that a fit tries for each shape parameter."""
+        return {}
 
-    def neighbours(self, factor: float, fixed: Sequence[str]) -> list[Self]:
-        """Return the shapes a `factor` away in each continuous parameter that is not fixed."""
-        return []
+    def _scaled(self, factor: float) -> dict[str, float]:
+        """Each continuous shape parameter, moved by a factor."""
+        return {}
 
-    def refinements(self) -> list[Self]:
-        """Return the shapes around this one that lie between the `candidates`."""
-        return self.neighbours(1.18, ())
-
-    def _throws_at(self, density: float) -> float:
-        """The mean degree with the stream's loops and repeats, which sets time and memory."""
+    def _stream_degree(self, density: float) -> float:
+        """The mean degree with the stream's self-loops and repeats, which sets time and memory."""
         return self.degree_at(density)
+
+    def _stored_edges(self, density: float) -> int:
+        """The expected number of edges, for a stream that keeps them all; refuse too many."""
+        edges = self.n * self._stream_degree(density) / 2
+        if edges > MAX_STORED_EDGES:
+            raise ValueError(
+                f"{self.DENSITY} = {density:g} gives about {edges:,.0f} edges, and the limit for "
+                f"{type(self).__name__} is {MAX_STORED_EDGES:,}; lower it, or n"
+            )
+        return int(edges)
 
     @property
     def _max_ordered(self) -> float:
         """The largest density up to which the stream's edges come in order of density."""
         return self.max_density
+
+    def _vertices(self) -> Sequence[int]:
+        return range(self.n)
+
+    def _replace(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)  # type: ignore[type-var]
 
     def __repr__(self) -> str:
         shown = (
@@ -88,14 +101,16 @@ class Model(ABC):
         )
         return f"{type(self).__name__}({', '.join(shown)})"
 
-    def _vertices(self) -> Sequence[int]:
-        return range(self.n)
-
     @property
     def density(self) -> float:
         """The value of the parameter that `sweep` varies."""
         value: float = getattr(self, self.DENSITY)
         return value
+
+    @property
+    def max_density(self) -> float:
+        """The largest density that the model allows."""
+        return 1.0
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -105,58 +120,148 @@ class Model(ABC):
     def at(self, density: float) -> Self:
         """Return the same model at another density.
 
-        >>> import padic
+        Parameters
+        ----------
+        density : float
+            The new value of `p`, `R`, `D`, `edges` or `mean_degree`, whichever the model has.
+
+        Returns
+        -------
+        Model
+            A copy with the same shape parameters.
+
+        Examples
+        --------
         >>> padic.ER(10, p=0.1).at(0.5)
         ER(n=10, p=0.5)
         """
-        return dataclasses.replace(self, **{self.DENSITY: density})  # type: ignore[type-var]
+        return self._replace(**{self.DENSITY: density})
+
+    def degree_at(self, density: float) -> float:
+        """Return the expected mean degree at a density.
+
+        Parameters
+        ----------
+        density : float
+            As in `at`.
+
+        Returns
+        -------
+        float
+            Exact, except for `Overdispersed` (within 1%) and `Hyperbolic` (a few per cent).
+        """
+        return self._degree_at(density)
 
     def densities_at(self, degrees: Sequence[float] | Floats) -> Floats:
-        """Return the density for each mean degree, or `max_density` where that is out of reach.
+        """Return the density that gives each mean degree.
 
-        >>> import padic
+        Parameters
+        ----------
+        degrees : sequence of float
+            Expected mean degrees.
+
+        Returns
+        -------
+        numpy.ndarray
+            The densities, with `max_density` for a degree that is out of reach.
+
+        Examples
+        --------
         >>> padic.ER(11, p=0).densities_at([1, 20]).tolist()
         [0.1, 1.0]
         """
         return np.minimum(self._densities_at(np.asarray(degrees, float)), self.max_density)
 
+    def at_degree(self, degree: float) -> Self:
+        """Return the same model at a mean degree, or as near to it as the model can come.
+
+        Parameters
+        ----------
+        degree : float
+            The expected mean degree.
+
+        Returns
+        -------
+        Model
+            A copy with the same shape parameters.
+        """
+        return self.at(self.densities_at([degree])[0])
+
+    @classmethod
+    def candidates(cls, n: int, **fixed: Any) -> list[Self]:
+        """Return the models that a fit starts from: a grid of shape parameters, at density 0.
+
+        Parameters
+        ----------
+        n : int
+            The number of vertices.
+        **fixed
+            Shape parameters that keep the given value.
+
+        Returns
+        -------
+        list of Model
+            One for each point of the grid.
+        """
+        grid = cls._grid(n) | {name: [x] for name, x in fixed.items() if x is not None}
+        points = (dict(zip(grid, x, strict=True)) for x in itertools.product(*grid.values()))
+        return [cls(**{"n": n, cls.DENSITY: 0, **point}) for point in points]
+
+    def neighbours(self, factor: float = 1.18, fixed: Collection[str] = ()) -> list[Self]:
+        """Return the models with one continuous shape parameter a factor above or below.
+
+        Parameters
+        ----------
+        factor : float
+            The size of the step.
+        fixed : collection of str
+            The parameters that may not move.
+
+        Returns
+        -------
+        list of Model
+            Two for each parameter that moves.
+        """
+        steps = [*self._scaled(factor).items(), *self._scaled(1 / factor).items()]
+        return [self._replace(**{name: value}) for name, value in steps if name not in fixed]
+
+    def _refinements(self) -> list[Self]:
+        """The models around this one that lie between the `candidates`."""
+        return self.neighbours()
+
     def graph(self, seed: int | None = None) -> nx.Graph:
         """Draw one graph: the first realization of `largest_components` with the same seed.
 
-        >>> import padic
-        >>> padic.ER(5, p=1).graph(seed=1).number_of_edges()
-        10
+        Parameters
+        ----------
+        seed : int, optional
+            By default it is fresh, and kept in `graph.graph["seed"]`.
+
+        Returns
+        -------
+        networkx.Graph
+            A simple graph. A PARG's vertices are its labels; other models number theirs from 0.
+
+        Raises
+        ------
+        ValueError
+            If it would have more than 2 x 10^7 vertices and edges.
         """
         import networkx as nx
 
-        size = self.n * (1 + self._throws_at(self.density) / 2)
+        size = self.n * (1 + self._stream_degree(self.density) / 2)
         if size > MAX_GRAPH:
             raise ValueError(
                 f"this graph would have about {size:,.0f} vertices and edges, and the limit is "
                 f"{MAX_GRAPH:,}; largest_components() needs no graph"
             )
-        seed = check_seed(seed)
-        pairs = self._pairs(derive(seed), 0)
-        vertices = self._vertices()
-        ends = map(vertices.__getitem__, pairs.ravel().tolist())
+        seed, vertices = check_seed(seed), self._vertices()
+        ends = map(vertices.__getitem__, draw_edges(self, derive(seed), 0).ravel().tolist())
         graph = nx.empty_graph(sorted(vertices))
         graph.add_edges_from(zip(ends, ends, strict=True))
         parameters = {"model": type(self).__name__, **self.parameters}
         graph.graph.update(seed=seed, parameters=json.dumps(parameters))  # For an export.
         return graph
-
-    def adjacency(self, key: int, row: int) -> Any:
-        """Return the sparse matrix of one realization, as the samplers number them."""
-        from scipy.sparse import csr_array
-
-        u, v = self._pairs(key, row).T
-        return csr_array((np.ones(2 * len(u)), (np.r_[u, v], np.r_[v, u])), (self.n, self.n))
-
-    def _pairs(self, key: int, row: int) -> NDArray[np.int64]:
-        forest = self._logged(np.array([self.density], float), key, range(row, row + 1))
-        u, v = forest.log[: 2 * forest.logged[0]].reshape(-1, 2).T
-        names = np.minimum(u, v).astype(np.int64) * self.n + np.maximum(u, v)
-        return np.column_stack(np.divmod(np.unique(names[u != v]), self.n))
 
     def largest_components(
         self,
@@ -167,11 +272,31 @@ class Model(ABC):
         workers: int | None = None,
         executor: Executor | None = None,
     ) -> NDArray[np.int32]:
-        """Return the k largest component sizes of each realization, descending, padded with 0.
+        """Draw the sizes of the largest components, without building any graph.
 
-        >>> import padic
-        >>> padic.ER(5, p=1).largest_components(2, k=3, seed=1).tolist()
-        [[5, 0, 0], [5, 0, 0]]
+        Parameters
+        ----------
+        realizations : int
+            The number of graphs.
+        k : int
+            How many sizes to keep of each.
+        seed : int, optional
+            The same seed gives the same result, on any workers. By default it is fresh.
+        workers : int, optional
+            The number of threads; by default one for each usable CPU.
+        executor : concurrent.futures.Executor, optional
+            Where to simulate instead, such as a Dask client's `get_executor()`.
+
+        Returns
+        -------
+        numpy.ndarray
+            The sizes, of shape (realizations, k). Each row descends, and is padded with 0.
+
+        Examples
+        --------
+        >>> sizes = padic.ER(1000, p=2 / 1000).largest_components(500, seed=1)
+        >>> print((sizes[:, 0].mean() / 1000).round(2))  # The giant component's share.
+        0.8
         """
         sizes: NDArray[np.int32] = self.sweep(
             [self.density], realizations, k, seed=seed, workers=workers, executor=executor
@@ -188,14 +313,40 @@ class Model(ABC):
         workers: int | None = None,
         executor: Executor | None = None,
     ) -> NDArray[np.int32]:
-        """Return `largest_components` at each density, with shape (densities, realizations, k).
+        """Draw `largest_components` at many densities, for little more than the cost of one.
 
         Each realization grows through all the densities in one pass, so its rows are correlated.
-        The result does not depend on the workers or the executor.
 
-        >>> import padic
-        >>> padic.ER(5, p=0).sweep([1, 0], 1, k=2, seed=1).tolist()
-        [[[5, 0]], [[1, 1]]]
+        Parameters
+        ----------
+        densities : sequence of float
+            Values of the model's density, in any order.
+        realizations : int
+            The number of graphs.
+        k : int
+            How many sizes to keep of each.
+        seed : int, optional
+            The same seed gives the same result, on any workers. By default it is fresh.
+        workers : int, optional
+            The number of threads; by default one for each usable CPU.
+        executor : concurrent.futures.Executor, optional
+            Where to simulate instead, such as a Dask client's `get_executor()`.
+
+        Returns
+        -------
+        numpy.ndarray
+            The sizes, of shape (densities, realizations, k).
+
+        Raises
+        ------
+        ValueError
+            If a density is out of range, or the result would take more than 4 GiB.
+
+        Examples
+        --------
+        >>> sizes = padic.ER(1000, p=0).sweep([0.0005, 0.002, 0.004], 500, seed=1)
+        >>> print((sizes[..., 0].mean(axis=1) / 1000).round(2))
+        [0.01 0.8  0.98]
         """
         pool, key = Pool(workers, executor), derive(check_seed(seed))
         if np.ndim(densities) != 1 or not len(densities):
@@ -216,115 +367,25 @@ class Model(ABC):
         return result
 
     def sampler(self, densities: Floats, k: int, bins: tuple[int, ...] = (1,)) -> Sampler:
-        """Return a sampler of the k largest sizes and the counts between `bins`, by density."""
+        """Return the unchecked sampler behind `sweep`, which fits and tests draw from.
+
+        Parameters
+        ----------
+        densities : numpy.ndarray
+            Ascending, distinct densities.
+        k : int
+            How many of the largest sizes start each row.
+        bins : tuple of int
+            The boundaries of the size classes whose counts end each row.
+
+        Returns
+        -------
+        Sampler
+            Its `samples(key, realizations)` has the shape (densities, realizations, columns).
+        """
         draw = functools.partial(
             sizes_of_stream, self._stream(densities), self.n, len(densities), k, bins
         )
-        work = self.n * (1 + self._throws_at(densities[-1])) * 3e-9 * self.COST
+        work = self.n * (1 + self._stream_degree(densities[-1])) * 3e-9 * self.COST
         width = k + len(bins) - 1
         return Sampler(draw, work + len(densities) * (2e-8 + 5e-9 * width), len(densities), width)
-
-    def graph_sampler(self, edges: int | None, k: int, bins: tuple[int, ...]) -> Sampler:
-        """Return a sampler of each graph's `census`, once it has grown to that many edges.
-
-        Without `edges`, each graph is drawn at the model's own density.
-        """
-        degree = self._throws_at(self.density) if edges is None else 2 * edges / self.n
-        work = self.n * ((1 + degree) * 1e-8 * (2 + self.COST) + degree**2 * 1e-9)
-        width = k + len(bins) - 1 + len(Counts._fields)
-        draw = functools.partial(self._census, edges, k, bins)
-        return Sampler(draw, work + 1e-8 * width, 1, width)
-
-    def _census(
-        self, edges: int | None, k: int, bins: tuple[int, ...], key: int, rows: range
-    ) -> Floats:
-        if edges is None:
-            forest = self._logged(np.array([self.density], float), key, rows)
-            return census(self.n, forest.log, forest.logged, len(forest.log), k, bins)
-        for margin in (1.1, 2.5, 8):  # A model that still falls short shows it in its edge count.
-            ample = margin * (edges + 5 * edges**0.5 + 5)
-            # Fine steps keep the stream in order of density.
-            grid = self.densities_at(np.geomspace(edges / 2 + 1, ample, 32) * 2 / self.n)
-            forest = self._logged(np.unique(np.minimum(grid, self._max_ordered)), key, rows)
-            found = census(self.n, forest.log, forest.logged, edges, k, bins)
-            reached = found[0, :, column("edges")]
-            if grid[-1] == self.max_density or (reached == edges).all():
-                break
-            if reached.max() < edges / 3:
-                break
-        return found
-
-    def _logged(self, densities: Floats, key: int, rows: range) -> Forest:
-        stream = self._stream(densities)
-        room = int(len(rows) * (0.6 * self.n * self._throws_at(densities[-1]) + 50)) + 1
-        while True:  # The same key gives the same stream, so a second pass has exactly the room.
-            forest = plant(self.n, len(densities), len(rows), 1, room=room)
-            stream(forest, np.uint64(key), rows.start)
-            if (needed := int(forest.logged.max(initial=0))) <= room:
-                return forest
-            room = needed
-
-
-def sizes_of_stream(
-    stream: Stream, n: int, steps: int, k: int, bins: tuple[int, ...], key: int, rows: range
-) -> NDArray[np.int32]:
-    """Return the largest and the binned sizes of these realizations of a stream."""
-    forest = plant(n, steps, len(rows), k, bins)
-    stream(forest, np.uint64(key), rows.start)
-    return forest.out
-
-
-class Sampler(NamedTuple):
-    """`draw(key, rows)` gives an array of shape (steps, rows, width), at about `seconds` a row.
-
-    The time is a formula, never a measurement, so that whatever it decides is reproducible.
-    """
-
-    draw: Callable[[int, range], NDArray[Any]]
-    seconds: float
-    steps: int
-    width: int
-
-    def blocks(
-        self,
-        key: int,
-        realizations: int,
-        pool: Pool | None = None,
-        reduce: Callable[[NDArray[Any]], Any] = np.asarray,
-    ) -> Iterator[Any]:
-        """Yield each chunk's samples in order, reduced where they were drawn; no pool runs here."""
-        task = functools.partial(_reduced, self.draw, reduce, key)
-        parts = chunks(realizations, self.seconds, 4 * self.steps * self.width)
-        if pool is None:
-            return map(task, parts)
-        self.compile()
-        return pool.map(task, parts, "Simulating")
-
-    def samples(self, key: int, realizations: int, pool: Pool | None = None) -> NDArray[Any]:
-        """Return all the chunks' samples as one array."""
-        return np.hstack(list(self.blocks(key, realizations, pool)))
-
-    def compile(self) -> None:
-        """Compile the kernels on this thread, where an interrupt is heard, by drawing nothing."""
-        self.draw(0, range(0))
-
-
-def _reduced(draw: Callable[..., Any], reduce: Callable[..., Any], key: int, rows: range) -> Any:
-    return reduce(draw(key, rows))
-
-
-def stored_edges(model: Model, density: float) -> int:
-    """Return the expected number of edges, for a stream that keeps them all; refuse too many."""
-    edges = model.n * model._throws_at(density) / 2
-    if edges > MAX_STORED_EDGES:
-        raise ValueError(
-            f"{model.DENSITY} = {density:g} gives about {edges:,.0f} edges, and the limit for "
-            f"{type(model).__name__} is {MAX_STORED_EDGES:,}; lower it, or n"
-        )
-    return int(edges)
-
-
-def with_room(room: int, attempt: Callable[[int], int]) -> None:
-    """Run `attempt` until it has room: it returns what it needs, and draws the same each time."""
-    while (needed := attempt(room)) > room:
-        room = needed + needed // 4

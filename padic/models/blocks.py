@@ -16,7 +16,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.engine.compiling import kernel, step
-from padic.engine.forest import Forest, absorb, begin, due, finish, hungry, push, put
 from padic.engine.instructions import mul_wide
 from padic.engine.random import (
     TABLED,
@@ -29,8 +28,19 @@ from padic.engine.random import (
     poisson_tables,
     stream,
 )
+from padic.engine.union_find import (
+    UnionFind,
+    batch_size,
+    finish,
+    needs_edges,
+    reset,
+    union,
+    union_batch,
+    write_edge,
+)
 from padic.hierarchy import Balls
-from padic.models.base import Floats, Model, Stream
+from padic.models.base import Floats, Model
+from padic.models.sampler import Stream
 
 
 class BlockModel(Model):
@@ -54,8 +64,7 @@ class BlockModel(Model):
         """The chance that a pair is joined, by the level at which its labels part."""
         return {level: self.p / self.max_density * c for level, c in self._closeness.items()}
 
-    def degree_at(self, density: float) -> float:
-        """Return (n - 1) p."""
+    def _degree_at(self, density: float) -> float:
         return (self.n - 1) * density
 
     def _densities_at(self, degrees: Floats) -> Floats:
@@ -70,7 +79,13 @@ class BlockModel(Model):
 
         A vertex's degree is a sum of one binomial per level (Hua & Hovestadt 2021, eq. 3).
 
-        >>> import padic
+        Returns
+        -------
+        numpy.ndarray
+            The n chances.
+
+        Examples
+        --------
         >>> padic.PARG("2.2_2", p=1 / 3).degree_distribution().round(5).tolist()
         [0.28125, 0.46875, 0.21875, 0.03125]
         """
@@ -103,13 +118,13 @@ class BlockModel(Model):
 
     def _stream(self, densities: Floats) -> Stream:
         balls = self._balls or (Balls(0, -1, 1, np.zeros(1, np.uint32)),)
-        if len(densities) == 1:  # Throw into one slab of balls after another, each in the cache.
+        if len(densities) == 1:  # Draw in one slab of balls after another, each in the cache.
             balls = tuple(slab for group in balls for slab in _slabs(group))
         closeness = {-1: 0.0, 0: 0.0} | self._closeness
         share = densities[:, None] / self.max_density
         own = share * [closeness[ball.level] for ball in balls]
         above = share * [closeness[ball.above] for ball in balls]
-        # A probability of 1 has no hazard. Those balls are made cliques after the last throw.
+        # A probability of 1 has no hazard. Those balls are made cliques after the last draw.
         hazards = np.log1p(-above, where=own < 1, out=np.zeros_like(own))
         hazards -= np.log1p(-own, where=own < 1, out=np.zeros_like(own))
         means = np.diff(hazards * [float(b.pairs) for b in balls], axis=0, prepend=0).clip(0)
@@ -134,9 +149,9 @@ def _slabs(group: Balls) -> list[Balls]:
 
 
 class _Plan(NamedTuple):
-    """Pairs are thrown in runs: one per group of balls, or in a sweep one per density."""
+    """Pairs are drawn in runs: one per group of balls, or in a sweep one per density."""
 
-    means: Floats  # How many pairs each run throws.
+    means: Floats  # How many pairs each run draws.
     counts: NDArray[np.uint64]  # Alias tables of that number.
     shares: NDArray[np.uint64]  # By density, alias tables of the group that a pair falls into.
     groups: NDArray[np.uint64]  # Each group's place in `starts`, its number of balls, their size.
@@ -144,16 +159,16 @@ class _Plan(NamedTuple):
     cliques: int  # How many groups, the last ones, end as cliques.
 
 
-def _run(plan: _Plan, forest: Forest, key: np.uint64, first: int) -> None:
-    _grow(plan, forest, key, first, np.empty(len(plan.means), np.int64))
+def _run(plan: _Plan, sets: UnionFind, key: np.uint64, first: int) -> None:
+    _grow(plan, sets, key, first, np.empty(len(plan.means), np.int64))
 
 
 @kernel
-def _grow(plan: _Plan, forest: Forest, key: Word, first: int, left: NDArray[np.int64]) -> None:
-    groups, mixed = plan.groups, len(forest.ends) > 1 and len(plan.groups) > 1
-    for row in range(len(forest.logged)):
+def _grow(plan: _Plan, sets: UnionFind, key: Word, first: int, left: NDArray[np.int64]) -> None:
+    groups, mixed = plan.groups, len(sets.ends) > 1 and len(plan.groups) > 1
+    for row in range(len(sets.logged)):
         state = stream(key, first + row)
-        begin(forest, row)
+        reset(sets, row)
         total = 0
         for run in range(len(left)):
             if plan.means[run] <= TABLED:
@@ -162,10 +177,10 @@ def _grow(plan: _Plan, forest: Forest, key: Word, first: int, left: NDArray[np.i
             else:
                 state, left[run] = poisson(state, plan.means[run])
             total += left[run]
-            forest.ends[min(run, len(forest.ends) - 1)] = total
+            sets.ends[min(run, len(sets.ends) - 1)] = total
         current = np.uint64(0)
-        while due(forest):
-            count, filled = due(forest), 0
+        while batch_size(sets):
+            count, filled = batch_size(sets), 0
             while True:
                 upto = min(count, filled + left[current])
                 if mixed:
@@ -173,42 +188,42 @@ def _grow(plan: _Plan, forest: Forest, key: Word, first: int, left: NDArray[np.i
                         state, word = draw(state)
                         group = alias_draw(word, plan.shares, current)
                         place, balls, size = groups[group, 0], groups[group, 1], groups[group, 2]
-                        state = _throw(state, plan, place, balls, size, forest, edge)
+                        state = _draw_pair(state, plan, place, balls, size, sets, edge)
                 else:
                     group = min(current, np.uint64(len(groups) - 1))
                     place, balls, size = groups[group, 0], groups[group, 1], groups[group, 2]
                     for edge in range(filled, upto):
-                        state = _throw(state, plan, place, balls, size, forest, edge)
+                        state = _draw_pair(state, plan, place, balls, size, sets, edge)
                 left[current] -= upto - filled
                 filled = upto
                 if filled == count:
                     break
                 current += np.uint64(1)
-            absorb(forest, count)
-        _cliques(plan, forest)
-        finish(forest)
+            union_batch(sets, count)
+        _cliques(plan, sets)
+        finish(sets)
 
 
 @step
-def _throw(
-    state: Word, plan: _Plan, place: Word, balls: Word, size: Word, forest: Forest, edge: int
+def _draw_pair(
+    state: Word, plan: _Plan, place: Word, balls: Word, size: Word, sets: UnionFind, edge: int
 ) -> Word:
     """One word picks a ball and two of its vertices, evenly to within 2 x pairs / 2^64."""
     state, word = draw(state)
     ball, word = mul_wide(word, balls)
-    tiled = balls * size == np.uint64(len(forest.size))  # Then no look-up is needed.
+    tiled = balls * size == np.uint64(len(sets.size))  # Then no look-up is needed.
     start = ball * size if tiled else np.uint64(plan.starts[place + ball])
     u, v = distinct_pair(word, size)
-    put(forest, edge, start + u, start + v)
+    write_edge(sets, edge, start + u, start + v)
     return state
 
 
 @step
-def _cliques(plan: _Plan, forest: Forest) -> None:
+def _cliques(plan: _Plan, sets: UnionFind) -> None:
     for group in range(len(plan.groups) - plan.cliques, len(plan.groups)):
         place, size = np.int64(plan.groups[group, 0]), np.int64(plan.groups[group, 2])
         for ball in range(place, place + np.int64(plan.groups[group, 1])):
             start = np.int64(plan.starts[ball])
-            for u in range(start, start + (size if len(forest.log) else 1)):  # Else a star will do.
-                for v in range(u + 1, start + size if hungry(forest) else 0):
-                    push(forest, np.uint32(u), np.uint32(v))
+            for u in range(start, start + (size if len(sets.log) else 1)):  # Else a star will do.
+                for v in range(u + 1, start + size if needs_edges(sets) else 0):
+                    union(sets, np.uint32(u), np.uint32(v))

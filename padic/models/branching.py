@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.engine.compiling import kernel
-from padic.engine.forest import LARGEST, Forest, begin, finish
 from padic.engine.random import Word, stream, uniform
-from padic.models.base import Floats, Sampler, sizes_of_stream
+from padic.engine.union_find import LARGEST, UnionFind, finish, reset
+from padic.models.base import Floats
+from padic.models.sampler import Sampler, sizes_of_stream
 
 MAX_CHAIN = 2**14  # The largest chain that `ObservedChains` draws.
 
@@ -87,7 +88,7 @@ class ObservedChains:
     def sampler(self, k: int, bins: tuple[int, ...]) -> Sampler:
         """Return a sampler of the k largest sizes and the counts between `bins`."""
         law = self.law()
-        top = min(self.n, 2 * MAX_CHAIN)  # By then the chance of hitting a total has settled.
+        top = min(self.n, 2 * MAX_CHAIN)  # By then the chance of hitting a total is constant.
         z = _circle(top)
         transform = np.fft.rfft(law * abs(z[0]) ** np.arange(len(law)), 2 * len(z) - 2)
         fill = functools.partial(_run, law, _coefficients(1 / (1 - transform), top))
@@ -106,26 +107,26 @@ def _coefficients(values: NDArray[np.complex128], top: int) -> Floats:
     return np.where(terms > 1e-11, terms, 0)
 
 
-def _run(law: Floats, hits: Floats, forest: Forest, key: np.uint64, first: int) -> None:
-    _partition(forest, key, first, law, hits)
+def _run(law: Floats, hits: Floats, sets: UnionFind, key: np.uint64, first: int) -> None:
+    _partition(sets, key, first, law, hits)
 
 
 @kernel
-def _partition(forest: Forest, key: Word, first: int, law: Floats, hits: Floats) -> None:
+def _partition(sets: UnionFind, key: Word, first: int, law: Floats, hits: Floats) -> None:
     """Draw sizes from a law, given that they sum to n. `hits[t]` is the chance that sums hit t."""
-    tally, settled = forest.tally, len(hits) - 1
-    for row in range(len(forest.logged)):
-        state, left = stream(key, first + row), len(forest.size)
-        begin(forest, row)
-        tally[1] = 0
-        while left and not forest.stop[0]:
+    histogram, horizon = sets.histogram, len(hits) - 1
+    for row in range(len(sets.logged)):
+        state, left = stream(key, first + row), len(sets.size)
+        reset(sets, row)
+        histogram[1] = 0
+        while left and not sets.stop[0]:
             state, u = uniform(state)
-            rest, size = u * hits[min(left, settled)], 1
+            rest, size = u * hits[min(left, horizon)], 1
             for size in range(1, min(left + 1, len(law))):
-                rest -= law[size] * hits[min(left - size, settled)]
+                rest -= law[size] * hits[min(left - size, horizon)]
                 if rest < 0:
                     break
-            tally[size] += 1
-            forest.now[LARGEST] = max(forest.now[LARGEST], size)
+            histogram[size] += 1
+            sets.cursor[LARGEST] = max(sets.cursor[LARGEST], size)
             left -= size
-        finish(forest)
+        finish(sets)

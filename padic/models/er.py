@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
 
 import numpy as np
 
@@ -22,8 +21,12 @@ MAX_EXACT = 5000
 class ER(BlockModel):
     """Each pair of n vertices is joined with probability p: the PARG with one level.
 
-    >>> ER(136, p=1.379 / 136).largest_components(1000, k=3, seed=1).shape
-    (1000, 3)
+    Parameters
+    ----------
+    n : int
+        The number of vertices.
+    p : float
+        The chance of each edge.
     """
 
     n: int
@@ -35,11 +38,6 @@ class ER(BlockModel):
         )
 
     @property
-    def max_density(self) -> float:
-        """A probability is at most 1."""
-        return 1.0
-
-    @property
     def _balls(self) -> tuple[Balls, ...]:
         return (Balls(0, -1, self.n, np.zeros(1, np.uint32)),)
 
@@ -47,14 +45,26 @@ class ER(BlockModel):
     def _closeness(self) -> dict[int, float]:
         return {0: 1.0}
 
-    @classmethod
-    def candidates(cls, n: int, **fixed: Any) -> list[Self]:
-        """Return the only shape there is."""
-        return [cls(n, 0.0, **fixed)]
-
     def probability(self, sizes: Sequence[int]) -> float:
-        """Return the exact chance that the largest components have these sizes; 0 means none.
+        """Return the exact chance that the largest components have these sizes.
 
+        Parameters
+        ----------
+        sizes : sequence of int
+            The largest sizes, in any order. A 0 means that there is no further component.
+
+        Returns
+        -------
+        float
+            The probability.
+
+        Raises
+        ------
+        ValueError
+            If n is above 5,000.
+
+        Examples
+        --------
         >>> f"{ER(136, p=1.379 / 136).probability([44, 17, 11]):.5e}"
         '3.10855e-05'
         """
@@ -66,6 +76,19 @@ class ER(BlockModel):
     def expectation(self, weights: Floats) -> float:
         """Return the exact mean of the product of `weights[i, size of component i]` over i.
 
+        Parameters
+        ----------
+        weights : numpy.ndarray
+            A row for each rank, from the largest component down, with a weight of at least 0 for
+            each size from 0 to n.
+
+        Returns
+        -------
+        float
+            The expectation.
+
+        Examples
+        --------
         >>> round(ER(2, p=0.25).expectation(np.array([[0, 1, 2]])), 12)  # The mean largest size.
         1.25
         """
@@ -74,8 +97,13 @@ class ER(BlockModel):
     def largest_distribution(self) -> Floats:
         """Return the exact chance that the largest component has 0, 1, ..., n vertices.
 
-        These are differences, good to about 1e-12; `probability` keeps its digits in the tails.
+        Returns
+        -------
+        numpy.ndarray
+            The n + 1 chances, good to about 1e-12; `probability` keeps its digits in the tails.
 
+        Examples
+        --------
         >>> ER(3, p=0.5).largest_distribution().round(3).tolist()
         [0.0, 0.125, 0.375, 0.5]
         """
@@ -105,14 +133,14 @@ class ER(BlockModel):
         reach = np.flatnonzero(logs[max(0, len(weights) - 1)] > -np.inf).max(initial=0)
         for size in range(1, n + 1):
             rows = len(logs) - (size > reach)
-            _allow(size, rows, log_q, factorials, logs, connected, table)
+            _add_size(size, rows, log_q, factorials, logs, connected, table)
             found[size] = table[0, n]
         found[0] = -np.inf
         return np.exp(found)
 
 
 @kernel
-def _allow(
+def _add_size(
     size: int,
     rows: int,
     log_q: float,

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from padic.checks import check_float, check_int, check_positive
 from padic.engine.compiling import kernel, routine, step
-from padic.engine.forest import Forest, absorb_all, begin, finish
 from padic.engine.random import Word, stream, uniform
+from padic.engine.union_find import UnionFind, finish, reset, union_all
 from padic.hierarchy import MAX_VERTICES
-from padic.models.base import Floats, Model, Stream, stored_edges, with_room
+from padic.models.base import Floats, Model
+from padic.models.sampler import Stream, with_capacity
 
 MAX_RADIUS = 300  # The product of two hyperbolic sines must fit a float.
 _REACHES = np.union1d(np.geomspace(1e-9, 1, 37), np.linspace(0, 1, 33)[1:])
@@ -26,8 +27,19 @@ _REACHES = np.union1d(np.geomspace(1e-9, 1, 37), np.linspace(0, 1, 33)[1:])
 class Hyperbolic(Model):
     """Points in a hyperbolic disc of radius R = 2 ln n + C join if they are closer than D x R.
 
-    Angles are uniform, and radii have a density proportional to sinh(alpha r).
+    Parameters
+    ----------
+    n : int
+        The number of vertices.
+    C : float
+        The offset of the radius, which must leave R above 0.
+    alpha : float
+        Radii have a density proportional to sinh(alpha r), and angles are uniform.
+    D : float
+        The longest edge, as a fraction of R.
 
+    Examples
+    --------
     >>> model = Hyperbolic(136, C=-9.3, alpha=10, D=0.13)
     >>> round(model.radius, 3), round(model.degree_at(model.D), 1)
     (0.525, 2.6)
@@ -59,13 +71,7 @@ class Hyperbolic(Model):
         """The disc's radius R."""
         return 2 * math.log(self.n) + self.C
 
-    @property
-    def max_density(self) -> float:
-        """D is a fraction of the radius."""
-        return 1.0
-
-    def degree_at(self, density: float) -> float:
-        """Return the expected mean degree, by quadrature, to within a few per cent."""
+    def _degree_at(self, density: float) -> float:
         if density == 0:
             return 0.0
         logs = np.interp(math.log(density), np.log(_REACHES), _log_chances(self.radius, self.alpha))
@@ -77,30 +83,24 @@ class Hyperbolic(Model):
         return np.where(degrees > 0, np.exp(reach), 0)
 
     @classmethod
-    def candidates(cls, n: int, **fixed: Any) -> list[Self]:
-        """Return four alphas on seven discs, from nearly flat to C = 0; or those given."""
+    def _grid(cls, n: int) -> dict[str, Iterable[Any]]:
+        """Four alphas on seven discs, from nearly flat to C = 0."""
         natural = 2 * math.log(n)
-        radii = [0.5, 2.0, 4.0, *(max(0.25, natural + C) for C in (-4.5, -3, -1.5, 0))]
-        Cs = [fixed.pop("C")] if "C" in fixed else [r - natural for r in sorted(set(radii))]
-        alphas = [fixed.pop("alpha")] if "alpha" in fixed else [0.6, 1.0, 3.0, 10.0]
-        return [cls(n, C, alpha, 0.0, **fixed) for C in Cs for alpha in alphas]
+        radii = {0.5, 2.0, 4.0, *(max(0.25, natural + C) for C in (-4.5, -3, -1.5, 0))}
+        return {"C": [r - natural for r in sorted(radii)], "alpha": [0.6, 1.0, 3.0, 10.0]}
 
-    def neighbours(self, factor: float, fixed: Sequence[str]) -> list[Self]:
-        """Return the alphas and the radii a factor above and below; large radii move less."""
-        found = []
-        for f in (factor, 1 / factor):
-            if "alpha" not in fixed:
-                found.append(replace(self, alpha=self.alpha * f))
-            if "C" not in fixed:
-                found.append(replace(self, C=self.C + min(self.radius, 2.5) * (f - 1)))
-        return found
+    def _scaled(self, factor: float) -> dict[str, float]:
+        """A large radius moves by less than the factor."""
+        return {"alpha": self.alpha * factor, "C": self.C + min(self.radius, 2.5) * (factor - 1)}
 
     def _stream(self, densities: Floats) -> Stream:
-        room = int(1.1 * stored_edges(self, densities[-1])) + 4096
+        capacity = int(1.1 * self._stored_edges(densities[-1])) + 4096
         reach = densities[-1] * self.radius
         bands = min(self.n, math.ceil(self.radius / min(0.5, max(reach, 1e-12))))
         limits = np.sinh(densities * self.radius / 2) ** 2
-        return functools.partial(_run, _Disc(self.radius, self.alpha, reach, limits), bands, room)
+        return functools.partial(
+            _run, _Disc(self.radius, self.alpha, reach, limits), bands, capacity
+        )
 
 
 @functools.lru_cache(maxsize=512)
@@ -140,17 +140,19 @@ class _Points(NamedTuple):
     least: Floats  # Each ring's smallest sinh r.
 
 
-def _run(disc: _Disc, bands: int, room: int, forest: Forest, key: np.uint64, first: int) -> None:
-    n = len(forest.size)
+def _run(
+    disc: _Disc, bands: int, capacity: int, sets: UnionFind, key: np.uint64, first: int
+) -> None:
+    n = len(sets.size)
     points = _Points(
         np.empty((n, 2)), np.empty((n, 3)), np.empty(bands + 2, np.int64), np.empty(bands)
     )
 
-    def attempt(room: int) -> int:
-        found, edges = np.empty((room, 3), np.uint32), np.empty(2 * room, np.uint32)
-        return _grow(forest, key, first, disc, points, found, edges)
+    def attempt(capacity: int) -> int:
+        found, edges = np.empty((capacity, 3), np.uint32), np.empty(2 * capacity, np.uint32)
+        return _grow(sets, key, first, disc, points, found, edges)
 
-    with_room(room, attempt)
+    with_capacity(capacity, attempt)
 
 
 @routine
@@ -164,7 +166,7 @@ def half_sinh_squared(one: float, other: float, sinhs: float, turns: float) -> f
 
 
 @step
-def _scatter(state: Word, disc: _Disc, points: _Points) -> None:
+def _draw_points(state: Word, disc: _Disc, points: _Points) -> None:
     drawn, rows, starts, least = points
     bands, half = len(least), disc.alpha * disc.radius / 2
     for band in range(bands):
@@ -191,7 +193,7 @@ def _scatter(state: Word, disc: _Disc, points: _Points) -> None:
 
 
 @step
-def _pair(forest: Forest, disc: _Disc, points: _Points, found: NDArray[np.uint32]) -> int:
+def _close_pairs(sets: UnionFind, disc: _Disc, points: _Points, found: NDArray[np.uint32]) -> int:
     """List the close pairs, each with the first density that joins it, and return their number."""
     rows, starts, least, limits = points.rows, points.starts, points.least, disc.limits
     count, rings = 0, int(disc.reach / disc.radius * len(least)) + 2
@@ -205,7 +207,7 @@ def _pair(forest: Forest, disc: _Disc, points: _Points, found: NDArray[np.uint32
             window = math.asin(min(sine, 1.0)) / math.pi
             low, lap = 0, -1.0  # The window's first point, and its turn around the circle.
             for u in range(starts[inner], starts[inner + 1]):
-                if forest.stop[0]:
+                if sets.stop[0]:
                     return 0
                 if inner == outer:
                     low, lap = (u + 1 - base, 0.0) if u + 1 - base < size else (0, 1.0)
@@ -228,7 +230,7 @@ def _pair(forest: Forest, disc: _Disc, points: _Points, found: NDArray[np.uint32
 
 @kernel
 def _grow(
-    forest: Forest,
+    sets: UnionFind,
     key: Word,
     first: int,
     disc: _Disc,
@@ -236,10 +238,10 @@ def _grow(
     found: NDArray[np.uint32],
     edges: NDArray[np.uint32],
 ) -> int:
-    ends = forest.ends
-    for row in range(len(forest.logged)):
-        _scatter(stream(key, first + row), disc, points)
-        count = _pair(forest, disc, points, found)
+    ends = sets.ends
+    for row in range(len(sets.logged)):
+        _draw_points(stream(key, first + row), disc, points)
+        count = _close_pairs(sets, disc, points, found)
         if count > len(found):
             return count
         for grid in range(len(ends)):  # A counting sort by density, which leaves `ends` right.
@@ -253,7 +255,7 @@ def _grow(
             place = ends[found[edge, 2]]
             edges[2 * place], edges[2 * place + 1] = found[edge, 0], found[edge, 1]
             ends[found[edge, 2]] += 1
-        begin(forest, row)
-        absorb_all(forest, edges)
-        finish(forest)
+        reset(sets, row)
+        union_all(sets, edges)
+        finish(sets)
     return 0

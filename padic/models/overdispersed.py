@@ -4,32 +4,43 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from padic.checks import check_float, check_int
 from padic.engine.compiling import kernel
-from padic.engine.forest import Forest, absorb_all, begin, finish
 from padic.engine.random import Word, gamma, poisson, stream, urn_draw
+from padic.engine.union_find import UnionFind, finish, reset, union_all
 from padic.hierarchy import MAX_VERTICES
-from padic.models.base import MAX_STORED_EDGES, Floats, Model, Stream, stored_edges, with_room
+from padic.models.base import MAX_STORED_EDGES, Floats, Model
+from padic.models.sampler import Stream, with_capacity
 
 
 @dataclass(frozen=True, repr=False)
 class Overdispersed(Model):
     """Unequal mixing: i and j join with chance 1 - exp(-w_i w_j / sum of w), for gamma weights w.
 
-    The weights have mean `mean_degree` and shape `dispersion`: a small one makes hubs, and a large
-    one gives ER. It is not the k of epidemiology, which belongs to `Chains`. In a large graph the
-    degrees are negative-binomial, with that mean. In a small one the hubs run out of partners, and
-    `degree_at` gives the mean degree that the graphs really have.
+    In a large graph the degrees are negative-binomial. In a small one the hubs run out of
+    partners, and `degree_at` gives the mean degree that the graphs really have.
 
-    >>> Overdispersed(136, mean_degree=1.4, dispersion=0.5).graph(seed=1).number_of_nodes()
-    136
+    Parameters
+    ----------
+    n : int
+        The number of vertices.
+    mean_degree : float
+        The mean of the weights.
+    dispersion : float
+        Their shape: a small one makes hubs, and a large one gives ER. It is not the k of
+        epidemiology, which belongs to `Chains`.
+
+    Examples
+    --------
+    >>> round(Overdispersed(136, mean_degree=8, dispersion=0.2).degree_at(8), 1)
+    4.7
     """
 
     DENSITY = "mean_degree"
@@ -44,23 +55,24 @@ class Overdispersed(Model):
             mean_degree=check_float("mean_degree", self.mean_degree, 0),
             dispersion=check_float("dispersion", self.dispersion, 1e-3, 1e12),
         )
-        stored_edges(self, self.mean_degree)
+        self._stored_edges(self.mean_degree)
 
     @property
     def max_density(self) -> float:
         """The mean degree at which the edges would no longer fit in memory."""
         return 2 * (MAX_STORED_EDGES - 1) / self.n
 
-    def degree_at(self, density: float) -> float:
-        """Return the mean degree at a mean weight, to within 1%."""
-        return density * math.exp(np.interp(math.log1p(density), *_kept(self.n, self.dispersion)))
+    def _degree_at(self, density: float) -> float:
+        return density * math.exp(
+            np.interp(math.log1p(density), *_edge_fractions(self.n, self.dispersion))
+        )
 
-    def _throws_at(self, density: float) -> float:
+    def _stream_degree(self, density: float) -> float:
         return density
 
     def _densities_at(self, degrees: Floats) -> Floats:
         """Hubs may fall short of a degree whatever their weight, so the search for one stops."""
-        places, logs = _kept(self.n, self.dispersion)
+        places, logs = _edge_fractions(self.n, self.dispersion)
         reached = np.maximum.accumulate(np.expm1(places) * np.exp(logs))
         weights = degrees / np.exp(np.interp(np.log1p(degrees), np.log1p(reached), logs))
         return np.asarray(np.minimum(weights, 128 + 4 * degrees))
@@ -70,26 +82,22 @@ class Overdispersed(Model):
         return f"Overdispersed({shape}) at mean weight {self.mean_degree:.6g}"
 
     @classmethod
-    def candidates(cls, n: int, **fixed: Any) -> list[Self]:
-        """Return the given dispersion, or else 24 from 0.02 to 50."""
-        grid = [fixed.pop("dispersion")] if "dispersion" in fixed else np.geomspace(0.02, 50, 24)
-        return [cls(n, 0.0, dispersion, **fixed) for dispersion in grid]
+    def _grid(cls, n: int) -> dict[str, Iterable[Any]]:
+        return {"dispersion": np.geomspace(0.02, 50, 24)}
 
-    def neighbours(self, factor: float, fixed: Sequence[str]) -> list[Self]:
-        """Return the dispersions a factor above and below."""
-        factors = () if "dispersion" in fixed else (factor, 1 / factor)
-        return [replace(self, dispersion=self.dispersion * f) for f in factors]
+    def _scaled(self, factor: float) -> dict[str, float]:
+        return {"dispersion": self.dispersion * factor}
 
     def _stream(self, densities: Floats) -> Stream:
         return functools.partial(_run, np.diff(densities, prepend=0) * self.n / 2, self.dispersion)
 
 
 @functools.lru_cache(maxsize=256)
-def _kept(n: int, dispersion: float) -> tuple[Floats, Floats]:
-    """Tabulate log(1 + mean weight), and the log of the share of thrown pairs that make an edge.
+def _edge_fractions(n: int, dispersion: float) -> tuple[Floats, Floats]:
+    """Tabulate log(1 + mean weight), and the log of the share of drawn pairs that make an edge.
 
     The weights' sum integrates out. The two ends' shares of it are Dirichlet, size-biased by the
-    throw; their quantiles are spaced evenly in the logit, to resolve the tails.
+    draw; their quantiles are spaced evenly in the logit, to resolve the tails.
     """
     from scipy.special import betaincinv, expit
 
@@ -104,33 +112,33 @@ def _kept(n: int, dispersion: float) -> tuple[Floats, Floats]:
     return places, np.log(not_loops * joined @ masses @ masses)
 
 
-def _run(means: Floats, dispersion: float, forest: Forest, key: np.uint64, first: int) -> None:
-    def attempt(room: int) -> int:
-        return _grow(forest, key, first, means, dispersion, np.empty(2 * room, np.uint32))
+def _run(means: Floats, dispersion: float, sets: UnionFind, key: np.uint64, first: int) -> None:
+    def attempt(capacity: int) -> int:
+        return _grow(sets, key, first, means, dispersion, np.empty(2 * capacity, np.uint32))
 
-    with_room(int(1.1 * means.sum()) + 4096, attempt)
+    with_capacity(int(1.1 * means.sum()) + 4096, attempt)
 
 
 @kernel
 def _grow(
-    forest: Forest, key: Word, first: int, means: Floats, k: float, ends: NDArray[np.uint32]
+    sets: UnionFind, key: Word, first: int, means: Floats, k: float, ends: NDArray[np.uint32]
 ) -> int:
     """Only the weights' sum is drawn. Their shares are Dirichlet, so the ends are a Pólya urn."""
-    n = len(forest.size)
-    for row in range(len(forest.logged)):
+    n = len(sets.size)
+    for row in range(len(sets.logged)):
         state, weight = gamma(stream(key, first + row), n * k)
         total = 0
         for grid in range(len(means)):
             state, count = poisson(state, means[grid] * weight / (n * k))
             total += count
-            forest.ends[grid] = total
+            sets.ends[grid] = total
         if 2 * total > len(ends):
             return total
         for drawn in range(2 * total):
-            if forest.stop[0]:
+            if sets.stop[0]:
                 return 0
             state = urn_draw(state, ends, drawn, n, k)
-        begin(forest, row)
-        absorb_all(forest, ends)
-        finish(forest)
+        reset(sets, row)
+        union_all(sets, ends)
+        finish(sets)
     return 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
@@ -23,8 +23,8 @@ class PARG(BlockModel):
 
     Parameters
     ----------
-    hierarchy : str or Hierarchy
-        The labels and their prime, such as "8.17_59".
+    hierarchy : str, Hierarchy or dict
+        The labels and their prime, such as "8.17_59", or the keywords of `Hierarchy.from_labels`.
     p : float
         The mean probability over all pairs, so ER with the same p expects as many edges.
     n : int, optional
@@ -46,8 +46,14 @@ class PARG(BlockModel):
     ratio: float
 
     def __init__(
-        self, hierarchy: str | Hierarchy, p: float, n: int | None = None, ratio: float | None = None
+        self,
+        hierarchy: str | Hierarchy | dict[str, Any],
+        p: float,
+        n: int | None = None,
+        ratio: float | None = None,
     ) -> None:
+        if isinstance(hierarchy, dict):
+            hierarchy = Hierarchy.from_labels(**hierarchy)
         if not isinstance(hierarchy, Hierarchy):
             hierarchy = Hierarchy(hierarchy, n)
         elif n is not None:
@@ -94,13 +100,11 @@ class PARG(BlockModel):
         return self.hierarchy.ordered
 
     @classmethod
-    def candidates(cls, n: int, **fixed: Any) -> list[Self]:
-        """Return the given hierarchy cut to n, or else every one of `grid(n)`."""
-        hierarchy = fixed.pop("hierarchy", None)
-        return [cls(h, 0.0, n, **fixed) for h in (grid(n) if hierarchy is None else [hierarchy])]
+    def _grid(cls, n: int) -> dict[str, Iterable[Any]]:
+        return {"hierarchy": grid(n)}
 
-    def refinements(self) -> list[Self]:
-        """Return the hierarchies with nearby innermost blocks, at a lower, equal or higher prime.
+    def _refinements(self) -> list[Self]:
+        """The hierarchies with nearby innermost blocks, at a lower, equal or higher prime.
 
         They include the counts of blocks that make all blocks equal, where n allows that.
         """

@@ -70,7 +70,7 @@ def networks(n, count, rng):
         else:
             # A forest's test is built for its own n, so those are left to the smaller sizes.
             lists = map(padic.Observation.from_graph, map(edge_list, matrices))
-            if looped := [seen for seen in lists if seen.has_loops]:
+            if looped := [seen for seen in lists if seen.has_cycles]:
                 yield row(f"n = {n}, {name}, edge lists with loops", looped)
     seeds = rng.integers(2**31, size=count).tolist()
     for links in (1, 2):

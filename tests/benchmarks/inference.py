@@ -25,7 +25,7 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_m
 def tianjin():
     seen = padic.datasets.observation("tianjin")
     padic.assess(seen, seed=0)
-    size_test.learn.cache_clear()
+    size_test.train.cache_clear()
     ours = best(lambda: repr(padic.assess(seen, seed=1, workers=1)), 1)
     theirs = 0
     for np_ in np.linspace(

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import padic
 from padic import PARG, datasets, export, find_groups, plots
-from padic.groups.dendrogram import nest, without_faint_nodes
+from padic.groups.dendrogram import dissolve_weak_nodes, nest
 from padic.groups.levels import cut
 from padic.groups.louvain import renumber
 from padic.groups.network import Network
@@ -53,7 +53,7 @@ def literal_score(graph, tree):
 
 def check_score(graph, groups, **options):
     tree = nest(Network.of(graph).weighted(), renumber(np.array(groups, np.int32)), **options)
-    for each in (tree, without_faint_nodes(tree)):
+    for each in (tree, dissolve_weak_nodes(tree)):
         assert each.score == pytest.approx(literal_score(graph, each), abs=1e-9)
         assert set(cut(each).ravel()) == set(range(1, len(each.parents)))
     return tree

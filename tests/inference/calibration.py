@@ -4,10 +4,10 @@ import networkx as nx
 import numpy as np
 
 from padic import HierarchyTest, Observation, assess, fit_chains
+from padic.inference.goodness_of_fit import goodness_of_fit
 from padic.inference.metrics import Metric
-from padic.inference.monte_carlo import LEVEL
-from padic.inference.plausibility import check
 from padic.inference.search import Search
+from padic.interval import LEVEL
 from tests import oracles
 
 KINDS = ("largest sizes", "all sizes", "graph")
@@ -61,7 +61,9 @@ def alarms(data, seed=1):
 def ruled_out(shapes, matrices, kind):
     """How often the check of `compare` rejects every one of these shapes."""
     searches = (Search(Metric.of(observe(m, kind)), seed) for seed, m in enumerate(matrices))
-    return np.mean([all(check(s, shape).merit <= LEVEL for shape in shapes) for s in searches])
+    return np.mean(
+        [all(goodness_of_fit(s, shape).p_value <= LEVEL for shape in shapes) for s in searches]
+    )
 
 
 def error(share, count):

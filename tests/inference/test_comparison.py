@@ -6,7 +6,7 @@ import pytest
 from padic import PARG, Chains, Observation, Overdispersed, assess, datasets
 from padic.engine.pool import Pool
 from padic.inference.comparison import compare
-from padic.inference.plausibility import p_values
+from padic.inference.goodness_of_fit import p_values
 from padic.models.parg import grid
 from tests import oracles
 from tests.inference import calibration

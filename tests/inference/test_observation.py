@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from padic import ER, Observation, export, read_network
 from padic.engine.random import derive
-from padic.inference.observation import observed
+from padic.inference.observation import as_observation
 from padic.inference.summary import Summary
 from tests import oracles
 
@@ -17,7 +17,7 @@ from tests import oracles
 def test_a_graph_and_its_matrix_give_one_observation():
     graph = nx.disjoint_union(nx.karate_club_graph(), nx.empty_graph(2))
     matrix = nx.to_scipy_sparse_array(graph, weight=None)
-    for seen in (Observation.from_graph(graph), observed(matrix)):
+    for seen in (Observation.from_graph(graph), as_observation(matrix)):
         assert (seen.n, seen.sizes, seen.evidence) == (36, (34, 1, 1), "graph")
         assert seen.counts == oracles.counts(matrix)
 
@@ -25,7 +25,7 @@ def test_a_graph_and_its_matrix_give_one_observation():
 def test_a_marked_graph_gives_its_sizes_and_says_why():
     graph = nx.Graph([(1, 2), (3, 4)], edge_kind="groups")
     seen = Observation.from_graph(graph)
-    assert seen == observed([2, 2]) and "cliques by construction" in repr(seen)
+    assert seen == as_observation([2, 2]) and "cliques by construction" in repr(seen)
     assert Observation.from_graph(graph, sizes_only=False).edges == 2
 
 
@@ -34,8 +34,8 @@ def test_an_observation_says_how_it_was_collected():
     assert (forest.edge_kind, forest.singles_counted) == ("infections", False)
     assert forest.labels == list("abcde") and forest.offspring is None
     club = Observation.from_graph(nx.disjoint_union(nx.karate_club_graph(), nx.empty_graph(1)))
-    assert (club.edge_kind, club.singles_counted, club.has_loops) == ("contacts", True, True)
-    assert Observation(9, [4, 3]).singles_counted and not observed([4, 3]).singles_counted
+    assert (club.edge_kind, club.singles_counted, club.has_cycles) == ("contacts", True, True)
+    assert Observation(9, [4, 3]).singles_counted and not as_observation([4, 3]).singles_counted
 
 
 def test_offspring_need_one_infector_for_each_case():
@@ -53,20 +53,23 @@ def test_offspring_need_one_infector_for_each_case():
 def test_who_infected_whom_survives_an_export(tmp_path):
     graph = read_network(StringIO("id,infector\nb,a\nc,a\nd,c\na,\n"))
     again = read_network(export(graph, tmp_path / "cases.graphml"))
-    assert again.adj == graph.adj and observed(again).offspring == observed(graph).offspring
+    assert (
+        again.adj == graph.adj
+        and as_observation(again).offspring == as_observation(graph).offspring
+    )
 
 
 def test_a_line_list_of_format_1_is_still_one(shared):
-    seen = observed(read_network(shared / "inputs" / "exported" / "line-list.graphml"))
+    seen = as_observation(read_network(shared / "inputs" / "exported" / "line-list.graphml"))
     assert (seen.edge_kind, seen.evidence, seen.sizes) == ("infections", "all sizes", (3, 2, 1))
 
 
 @pytest.mark.parametrize("table", [pd.DataFrame([[3, 2], [1, 1]]), np.ones((3, 3), int)])
 def test_a_table_is_no_list_of_sizes(table):
-    for call in (observed, lambda sizes: Observation(50, sizes)):
+    for call in (as_observation, lambda sizes: Observation(50, sizes)):
         with pytest.raises(TypeError, match="rows and columns is no list of sizes"):
             call(table)
-    assert observed(pd.Series([3, 1])).sizes == (3, 1)
+    assert as_observation(pd.Series([3, 1])).sizes == (3, 1)
 
 
 @pytest.mark.parametrize("missing", [float("nan"), np.float32("nan"), pd.NA, pd.NaT])
@@ -74,7 +77,7 @@ def test_a_missing_value_is_no_vertex(missing):
     graph = nx.Graph()
     graph.add_nodes_from([1.0, missing, "a"])
     with pytest.raises(ValueError, match="a missing value.*dropna"):
-        observed(graph)
+        as_observation(graph)
 
 
 @given(st.lists(st.integers(1, 30), min_size=12, max_size=40), st.integers(9, 11))

@@ -102,6 +102,21 @@ def test_a_conditional_distribution_is_the_joint_one_normalised():
         size_distribution(samples, 2, given=Observation(50, [1]))
 
 
+def test_a_plain_list_is_an_observation_of_all_sizes():
+    samples = np.array([[3, 1], [2, 2], [3, 1], [4, 0]])
+    laws = (size_distribution(samples, 2, given=x) for x in ([3, 1], Observation(4, [3, 1])))
+    assert np.array_equal(*laws)
+    with pytest.raises(ValueError, match=r"pass Observation\(n, sizes\)"):
+        size_distribution(2 * samples, given=[3, 1])
+
+
+@pytest.mark.parametrize("sizes", [[9, 1], [10], [7, 1, 1, 1]], ids=str)
+def test_samples_and_the_exact_law_score_a_full_list_alike(sizes):
+    model = ER(10, 0.3)
+    found = similarity(model.largest_components(20_000, seed=1), sizes, "S")
+    assert found.value == pytest.approx(similarity(model, sizes, "S").value, abs=4 * found.stderr)
+
+
 def test_bad_samples():
     seen = observation("tianjin")
     with pytest.raises(ValueError, match="draw k=3"):

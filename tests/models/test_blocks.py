@@ -1,3 +1,4 @@
+import json
 import math
 import re
 import subprocess
@@ -180,3 +181,9 @@ def test_the_ratio_may_differ_from_the_prime():
     assert PARG("3.2.4_5", p=0.1, ratio=5.0) == PARG("3.2.4_5", p=0.1)
     with pytest.raises(ValueError, match="ratio must be at least 1"):
         PARG("3.2.4_5", p=0.2, ratio=0.5)
+
+
+@pytest.mark.parametrize("hierarchy", SHAPES, ids=str)
+def test_the_parameters_make_the_model_again(hierarchy):
+    model = PARG(hierarchy, 0.001)
+    assert PARG(**json.loads(json.dumps(model.parameters))) == model

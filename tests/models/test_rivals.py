@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from padic import Achlioptas, Hyperbolic, Overdispersed
+from padic.models.graphs import graph_sampler
 from padic.models.hyperbolic import half_sinh_squared
 from tests import oracles
 
@@ -39,7 +40,7 @@ def test_points_sweeps_and_graphs_agree_with_the_literal_model(model, lower):
         assert oracles.same_law(ours, theirs) > 1e-4
         assert oracles.same_law(each.largest_components(20_000, seed=2), theirs) > 1e-4
         degrees = [graph.sum(axis=0) for graph in graphs]
-        counted = each.graph_sampler(None, 1, (1,)).draw(3, range(10_000))[0, :, 1:3]
+        counted = graph_sampler(each, None, 1, (1,)).draw(3, range(10_000))[0, :, 1:3]
         assert oracles.same_law(counted, [(d.sum() / 2, d @ d) for d in degrees]) > 1e-4
 
 
@@ -90,7 +91,7 @@ def test_the_hyperbolic_distance_does_not_cancel():
 def test_large_hyperbolic_graphs_have_the_mean_degree_of_the_quadrature(radius, alpha):
     shape = Hyperbolic(100_000, radius - 2 * math.log(100_000), alpha, 0)
     model = shape.at(shape.densities_at([2])[0])
-    edges = model.graph_sampler(None, 1, (1,)).draw(1, range(3))[0, :, 1]
+    edges = graph_sampler(model, None, 1, (1,)).draw(1, range(3))[0, :, 1]
     assert edges.mean() / 50_000 == pytest.approx(model.degree_at(model.D), rel=0.05)
 
 
