@@ -10,12 +10,17 @@
 # # Does your own network hide a hierarchy?
 #
 # You have a line list in Excel, an export from STRING, or only a few cluster sizes from a report.
-# Could chance alone have made those clusters, and if not, which groups explain them? This notebook
-# takes a file to a verdict, a tree and results that you can keep. It runs as it stands on a
-# **simulated** example. To start on your own data, run all cells and go to *Your turn*.
+# Could chance alone have made those clusters, and if not, who belongs together? This form tells
+# you, and needs no code.
+#
+# 1. Choose **Run ▸ Run All Cells** in the menu. The form starts on an example, a karate club.
+# 2. Upload your links or cases, or type cluster sizes. If you know who is in which household or
+#    class, add that as a second file, with a row for each person.
+# 3. Answer any question, check *What was read*, and press **Run the test**.
 #
 # > **Private data belong in a local run.** On a public Binder, a file that you upload leaves your
 # > machine for someone else's server. When JupyterLab runs on your own computer, it goes nowhere.
+# > An upload must be under 10 MB, and may be gzipped.
 
 # %%
 import io
@@ -29,18 +34,28 @@ import pandas as pd
 
 import padic
 from padic import plots
-from padic.plots import trees
 from padic.widgets.upload import Workbench
 
+# %% tags=["nbval-ignore-output"]
+Workbench("karate-club.csv", nx.to_pandas_edgelist(nx.karate_club_graph()).to_csv(index=False))
+
 # %% [markdown]
+# ---
+#
+# # Behind the form
+#
+# **Your own answer ends above.** The rest of this notebook takes the same steps in code, on
+# invented data whose truth we know. The form's example is from Zachary (1977).
+#
 # ## First, was the file read right?
 #
-# Every answer below rests on the sizes of the *clusters*, the connected components of the graph.
-# One misread cell can change them. Here is an invented *line list*: a row for each case, with the
-# case that infected it, where that is known.
+# Every answer rests on the *clusters*, the connected components of the graph. One misread cell can
+# change them. Here is an invented *line list*: a row for each case, with the case that infected
+# it, where that is known.
 #
 # Count by hand. Case 01 infected 02 and 03, case 04 infected 05, and 06 stands alone. We expect
-# clusters of 3, 2 and 1.
+# clusters of 3, 2 and 1. In plain code, every id is a vertex, and a row is an edge if its infector
+# is a case.
 
 # %%
 line_list = """id,infector
@@ -51,39 +66,50 @@ line_list = """id,infector
 05,04
 06,unknown
 """
-cases = padic.read_network(io.StringIO(line_list))  # For a file, give its path.
-print(cases.graph["report"])
-print("Cluster sizes:", padic.Observation.from_graph(cases).sizes)
+table = pd.read_csv(io.StringIO(line_list), dtype=str)
+
+plain = nx.empty_graph(table.id)
+plain.add_edges_from(table[table.infector.isin(table.id)].to_numpy())
+print("Cluster sizes:", [len(cluster) for cluster in nx.connected_components(plain)])
 
 # %% [markdown]
-# The count agrees. Now take each row as an edge, which is what a general-purpose reader does.
+# `read_network` takes that table, or a file's path. It agrees, and says what it did.
 
 # %%
-naive = nx.from_pandas_edgelist(pd.read_csv(io.StringIO(line_list), dtype=str), "id", "infector")
+cases = padic.read_network(table)
+print("Cluster sizes:", padic.Observation.from_graph(cases).sizes)
+print(cases.graph["report"])
+
+# %% [markdown]
+# Now take every row as an edge, which is what a general-purpose reader does.
+
+# %%
+naive = nx.from_pandas_edgelist(table, "id", "infector")
 print("Cluster sizes:", padic.Observation.from_graph(naive).sizes)
 
 # %% [markdown]
 # A person called "unknown" has joined everyone into one cluster of seven, and nothing warned us.
-# So read the report before you fit anything. Where a file can be read in two ways, `read_network`
-# stops, and names the option that settles it:
+# So `read_network` takes only what a format or a standard heading states, and checks it against
+# the data. Otherwise it stops, shows the lines, and gives each option that would settle them. The
+# form offers the same choices as buttons.
 
 # %%
 try:
     padic.read_network(io.StringIO(line_list.replace("unknown", "Wuhan")))
-except ValueError as error:
+except padic.UnclearFile as error:
     print(error)
 
 # %% [markdown]
 # | Your file | What it needs |
 # |---|---|
-# | An edge list, also from SNAP, KONECT, STRING or Gephi | perhaps `source=` and `target=` |
-# | A line list | the same, for the infector and the case |
+# | An edge list, also from SNAP, KONECT, STRING or Cytoscape | perhaps `source=` and `target=` |
+# | A line list, with one or several infectors in a cell | the same, for infector and case |
 # | A membership table, such as case and venue | perhaps `source=` and `group=` |
-# | An adjacency or correlation matrix | `threshold=` for weights, perhaps `absolute=True` |
+# | Similarities or correlations, as a list or a matrix | `threshold=`, perhaps `absolute=True` |
+# | Genetic distances, as from tn93 or snp-dists | `max_distance=` |
 # | GraphML, GEXF, GML, Pajek, SIF, Matrix Market | nothing |
 #
-# A table may be text, with any of the usual separators, or `.xlsx`. Any file may be gzipped.
-# Text that is not Unicode gets a warning or an error until you name its `encoding=`.
+# A table may be text with any of the usual separators, `.xlsx`, or a DataFrame.
 #
 # ## A simulated survey
 #
@@ -95,21 +121,23 @@ except ValueError as error:
 # %%
 truth = padic.PARG("6.4.5_7", p=2 / 120)
 name = {label: f"P{i + 1:03}" for i, label in enumerate(truth.hierarchy.ordered)}
-people = {name[label]: {"village": label % 7, "household": label % 49} for label in name}
+people = pd.DataFrame(
+    {"person": name[label], "village": label % 7, "household": label % 49} for label in name
+)
 
 rng = np.random.default_rng(1)
 rows = [(name[u], name[v], rng.integers(15, 240)) for u, v in truth.graph(seed=1).edges]
-rows += [(*rng.choice(list(people), 2, replace=False), rng.integers(1, 15)) for _ in range(40)]
-survey = pd.DataFrame(rows, columns=["from", "to", "minutes"]).to_csv(index=False)
-print(*survey.splitlines()[:4], sep="\n")
+rows += [(*rng.choice(people.person, 2, replace=False), rng.integers(1, 15)) for _ in range(40)]
+survey = pd.DataFrame(rows, columns=["from", "to", "minutes"])
+survey.head(3)
 
 # %% [markdown]
 # Two choices are ours to make. The `threshold` says what counts as a contact: 15 minutes or more.
 # And a list of contacts cannot name the people who had none, yet a fitted model needs to know how
-# many people there are. `nodes` supplies them: a total, labels or, as here, their attributes.
+# many people there are. `nodes` supplies them: a total, labels or, as here, a table of people.
 
 # %%
-graph = padic.read_network(io.StringIO(survey), weight="minutes", threshold=15, nodes=people)
+graph = padic.read_network(survey, weight="minutes", threshold=15, nodes=people)
 print(graph.graph["report"])
 
 # %% [markdown]
@@ -130,26 +158,6 @@ result
 # It is more than chance, as we expected. Two contacts a person are too few to say who belongs
 # together; with more, the verdict names the groups ([notebook 14](14-find-the-groups.ipynb)). For a
 # line list, it gives the outbreak's R and k ([notebook 13](13-transmission-chains.ipynb)).
-#
-# ## Which vertices play the same part?
-#
-# A *module* is a set of vertices that look alike from outside: any other vertex is joined to all of
-# them or to none. Modules nest in a tree, which [notebook 09](09-modular-decomposition.ipynb)
-# explains. A graph with several clusters has a *parallel* root, with a child for each cluster.
-
-# %%
-tree = padic.decompose(graph)
-fig, ax = plots.figure()
-trees.tree(ax, tree)
-trees.legend(fig, folded=True)
-plt.show()
-print("Cluster sizes:", *tree.component_sizes())
-
-# %% [markdown]
-# Eight people stand alone, and the other 112 form one cluster. That cluster is a *prime* node: it
-# does not fall into a few large modules. Its only modules are five sets of two or three people with
-# the same contacts. The villages are not in this tree, and we should not expect them there. A
-# module demands *identical* outside contacts, while a village only makes contact *likelier*.
 #
 # ## Do the real groups explain the edges?
 #
@@ -188,7 +196,7 @@ plt.show()
 # knew only the households, or only which half of the valley each person lives in.
 
 # %%
-halves = {"half": {person: home["village"] < 3 for person, home in people.items()}}
+halves = {"half": people.set_index("person").village < 3}
 for columns in ("household", halves):
     other = padic.fit_groups(graph, columns, seed=1)
     print(other.verdict, other.reason, sep="\n", end="\n\n")
@@ -209,29 +217,15 @@ with tempfile.TemporaryDirectory() as temporary:
     padic.export(result, folder / "assessment.csv")
     padic.export(groups, folder / "groups.csv")
     padic.export(graph, folder / "network.graphml")  # With each vertex's component and module.
-    padic.export(tree, folder / "tree.nwk")
+    padic.export(graph, folder / "tree.nwk")  # Its modular decomposition; see notebook 09.
     print(pd.read_csv(folder / "groups.csv")[["shared", "pairs", "edges", "seed"]])
 
 # %% [markdown]
-# ## Your turn
+# ## The answer, for the simulated survey
 #
-# The form starts on the simulated survey. Upload a file, or type cluster sizes: all of them, or the
-# largest few together with *Nodes in total*. Check *What was read*, and only then press *Run the
-# test*. If a message names an option, the form has a control of that name.
-#
-# **An upload to a public Binder leaves your machine.** Jupyter also drops an upload of over 10 MB,
-# and the form then says so. Gzip a larger file, or copy the lines under *The same in code* into a
-# cell.
-
-# %% tags=["nbval-ignore-output"]
-Workbench("simulated-survey.csv", survey, weight="minutes", threshold=15, nodes=120)
-
-# %% [markdown]
-# ## The answer
-#
-# For the simulated survey, yes. Chance alone does not account for it, though that test
-# cannot say which hierarchy is at work. Villages and households settle
-# that: they explain the edges, with a ratio of 7.0 between levels (95% interval 5.8 to 8.5).
+# Chance alone does not account for it, though that test cannot say which hierarchy is at work.
+# Villages and households settle that: they explain the edges, with a ratio of 7.0 between levels
+# (95% interval 5.8 to 8.5).
 #
 # That is one simulated graph, made by the very model that we fitted. Real data will be less tidy.
 # The shuffling test holds whatever else shapes the graph, while the intervals and the ratio assume
@@ -240,8 +234,9 @@ Workbench("simulated-survey.csv", survey, weight="minutes", threshold=15, nodes=
 #
 # ## Things to try
 #
-# 1. In the form, lower the threshold to 1, which lets in the brief random contacts. What happens to
-#    the cluster sizes, and to the verdict?
-# 2. Type the Tianjin clusters, `44, 17, 11`, with 136 nodes in total. What can three sizes tell?
+# 1. Read the survey with a threshold of 1, which lets in the brief random contacts. What happens to
+#    the largest cluster, and to the ratio between levels?
+# 2. In the form, type the three largest clusters of Tianjin, `44, 17, 11`, with 136 members in
+#    total. What can three sizes tell?
 # 3. Change the survey's `p` to `5 / 120`, and run the notebook again. How far does the interval of
 #    the ratio narrow?

@@ -29,6 +29,7 @@ from .inference.similarity import Distribution as Distribution
 from .inference.similarity import similarity as similarity
 from .inference.similarity import size_distribution as size_distribution
 from .interval import Interval as Interval
+from .io import UnclearFile as UnclearFile
 from .io import export as export
 from .io import read_network as read_network
 from .models.achlioptas import Achlioptas as Achlioptas

@@ -79,25 +79,3 @@ def test_a_drag_asks_for_one_redraw(page):
     assert picture.get_attribute("src") == before
     page.mouse.up()
     expect(picture).not_to_have_attribute("src", before, timeout=MINUTES)
-
-
-@pytest.mark.parametrize("path", NOTEBOOKS[11:12], ids=lambda p: p.stem)
-def test_an_upload_leads_to_a_download(page, tmp_path):
-    file = tmp_path / "mine.csv"
-    file.write_text("id,infector\n001,\n002,001\n003,001\n004,unknown\n005,004\n006,\n")
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Upload a file").click()
-    chooser.value.set_files(file)
-    page.get_by_text("Clusters: 3, of sizes 3, 2, 1.").wait_for()
-    page.get_by_role("button", name="Run the test").click()
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download the verdict").click()
-    kept = Path(download.value.path()).read_text(encoding="utf-8-sig")
-    assert "unequal mixing" in kept and "could be chance" in kept
-
-    file.write_text("from,to,note\n" + f"a,b,{'x' * 1000}\n" * 12_000)
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Upload a file").click()
-    chooser.value.set_files(file)
-    page.get_by_text("'mine.csv' has not arrived").wait_for()
-    assert page.get_by_role("link", name="Download the verdict").count() == 0

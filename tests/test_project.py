@@ -28,9 +28,11 @@ LAYERS = [
     {"groups"},
     {"inference", "modular"},
     {"io", "datasets"},
+    {"inquiry"},
     {"plots", "widgets"},
 ]
 DOCUMENTED = ["arithmetic", "groups", "hierarchy", "inference", "interval", "models"]
+DOCUMENTED += ["io", "modular"]
 
 
 def imported(path):

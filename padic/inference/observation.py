@@ -17,7 +17,7 @@ from padic.engine.census import Counts, Ends, by_degree, census
 from padic.engine.pool import Pool
 
 NOTES = {
-    "infections": "The links say who infected whom. Such links form trees whatever the groups, "
+    "infections": "The links say who infected whom, and leave out all other contacts, "
     "so the cluster sizes carry the evidence.",
     "groups": "The links join all who share a group. They form cliques by construction, so the "
     "cluster sizes carry the evidence.",
@@ -47,6 +47,8 @@ class Observation:
         A graph's vertices.
     offspring : tuple of int or None
         How many others each case infected, if the graph says who infected whom.
+    reading : str
+        The file's name and options as JSON, if the graph comes from `read_network`.
 
     Examples
     --------
@@ -61,6 +63,7 @@ class Observation:
     edge_kind: str | None = field(default=None, compare=False)
     labels: Sequence[Any] = field(default=(), compare=False)
     offspring: tuple[int, ...] | None = field(default=None, compare=False)
+    reading: str = field(default="{}", compare=False)
     _ends: bytes | None = None  # The graph's edges, as pairs of 32-bit numbers.
 
     def __init__(self, n: int, sizes: Iterable[int]) -> None:
@@ -110,6 +113,7 @@ class Observation:
             vars(self).update(edge_kind=kind, labels=labels)
         if kind != "contacts" if sizes_only is None else sizes_only:
             vars(self).update(_ends=None)
+        vars(self).update(reading=getattr(graph, "graph", {}).get("padic_reading", "{}"))
         return self
 
     @property

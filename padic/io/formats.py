@@ -1,172 +1,197 @@
-"""Formats made for graphs: GraphML, GEXF, GML, Pajek and Cytoscape's SIF."""
+"""Formats made for graphs: GraphML, GEXF, GML, Pajek, SIF and Matrix Market.
 
-import csv
+networkx's readers are not used: they skip nested graphs, merge namesakes, read GML's 1e-05 as 1,
+and refuse markup that has no bearing on the edges. Each reader here raises a plain ValueError
+with the fault, which `read_format` words.
+"""
+
+import html
 import io
 import re
-import warnings
+from contextlib import suppress
 from typing import Any
+from xml.etree import ElementTree
 
-import networkx as nx
 import numpy as np
+import pandas as pd
 
-from padic.io import words
-from padic.io.links import Links, Request, as_pairs, numbered, quoted
-from padic.io.weights import numbers
+from padic.io.matrices import dense
+from padic.io.reading import Links, Reading, UnclearFile, numbered, question, quoted
+from padic.io.table import COMMENT, split
+from padic.io.weights import weights_of
+from padic.io.words import reads_as, standard_roles, tidy
 
-GML_START = re.compile(r"(?m)^\s*graph\s*\[")
-_GEXF = "http://www.gexf.net/1.2draft"
+Data = dict[str, Any]
+Nodes = list[tuple[Any, Data]]
+Edges = list[tuple[Any, Any, Data]]
+
+_TRUTH = {"true": True, "1": True, "false": False, "0": False}
+_TYPES: Data = {"int": int, "integer": int, "long": int, "float": float, "double": float}
+_TYPES["boolean"] = lambda text: _TRUTH[text.strip().lower()]
 
 
-def from_markup(kind: str, text: str, request: Request) -> Links:
-    """Read GraphML, GEXF or GML with networkx."""
-    if "<!ENTITY" in text:
-        raise ValueError(f"The {kind} file defines XML entities, which are not read. Remove them.")
+def read_format(name: str, text: str, reading: Reading) -> Links:
+    """Read a format by its name in `words.toml`."""
+    read = {"GraphML": _xml, "GEXF": _xml, "GML": _gml, "Pajek": _pajek, "SIF": _sif}
     try:
-        with warnings.catch_warnings(action="ignore"):  # About ports and untyped keys.
-            graph = _parse(kind, text.strip())
-    except Exception as error:  # networkx passes on whatever its parsers raise.
-        raise ValueError(f"The {kind} file is cut off or malformed: {error}") from None
-    ids = [str(node) for node in graph]
-    field = "label"
-    if kind == "GraphML" and all(re.fullmatch(r"n\d+", node) for node in ids):
-        field = "name"  # igraph numbers its vertices, and keeps their names here.
-    names = [data.get(field) for data in graph.nodes.values()]
-    labels = ids if (kind, field) == ("GraphML", "label") else _prefer(names, ids, request)
-    attributes: dict[str, dict[str, Any]] = {}
-    for label, data in zip(labels, graph.nodes.values(), strict=True):
-        for name, value in (graph.graph.get("node_default", {}) | data).items():
-            attributes.setdefault(name, {})[label] = value
-    place = {node: i for i, node in enumerate(graph)}
-    edges = list(graph.edges(data=True))
-    pairs = as_pairs([(place[u], place[v]) for u, v, _ in edges])
-    links = Links(f"{kind} file", labels, pairs, attributes=attributes)
-    links.edge_kind = _edge_kind(graph.graph)
-    ways = [(way, data.get("infector")) for u, v, data in edges for way in ((u, v), (v, u))]
-    links.infections = as_pairs([(place[u], place[v]) for (u, v), by in ways if by == u])
-    fields = sorted({name for _, _, data in edges for name in data})
-    wanted = words.WEIGHTS if request.weight is None else [words.key(str(request.weight))]
-    if (column := words.find(fields, wanted)) is not None:
-        name = fields[column]
-        default = graph.graph.get("edge_default", {}).get(name, 1 if kind == "GEXF" else "")
-        cells = np.array([str(data.get(name, default)) for _, _, data in edges], dtype=object)
-        try:
-            links.weights = numbers(cells, np.zeros(len(cells), dtype=int), request)
-            request.notes.append(f"Weights from the edge attribute {name!r}.")
-        except ValueError:
-            request.notes.append(f"The edge attribute {name!r} is not all numbers: left out.")
-    if links.weights is None and edges and (request.weight, request.threshold) != (None, None):
-        raise ValueError(
-            f"Name a numeric edge attribute with weight=. There are: {quoted(fields) or 'none'}."
-        )
-    return links
+        return read.get(name, _matrix_market)(text, reading)._replace(kind=f"{name} file")
+    except UnclearFile:
+        raise
+    except (ValueError, OverflowError, ElementTree.ParseError) as error:
+        raise question("malformed", format=name, error=error) from None
 
 
-def _edge_kind(attributes: dict[str, Any]) -> str:
-    """What `export` said that the edges stand for. Format 1 said it in a sentence."""
-    if sentence := str(attributes.get("sizes_only", "")):
-        return "infections" if sentence.startswith("A line list") else "groups"
-    return str(attributes.get("edge_kind", "contacts"))
+def _links(nodes: Nodes, edges: Edges, name: str, reading: Reading) -> Links:
+    """Vertices go by their attribute `name` if that tells them all apart, and else by their ids."""
+    labels = {node: str(data.get(name, "")) for node, data in nodes}
+    if None in labels or len(labels) < len(nodes):
+        raise ValueError("a vertex has no id, or that of another")
+    if strangers := {end for edge in edges for end in edge[:2]} - labels.keys():
+        raise ValueError(f"it has edges to vertices that it does not list: {quoted(strangers)}")
+    if len(set(labels.values()) - {""}) < len(nodes):
+        reading.tally("Labels set aside, as some repeat or lack", sum(map(bool, labels.values())))
+        labels = {node: str(node) for node in labels}
+    place = {node: i for i, node in enumerate(labels)}
+    pairs = np.array([(place[u], place[v]) for u, v, _ in edges], int).reshape(-1, 2)
+    vertex_data, edge_data = {labels[v]: data for v, data in nodes}, [data for *_, data in edges]
+    table = pd.DataFrame(edge_data, dtype=object).fillna("").astype(str)
+    table[[-1, -2]] = pairs
+    weights = weights_of(table, [-1, -2], reading) if edges else None
+    return Links("", list(vertex_data), pairs, weights, vertex_data, edge_data)
 
 
-def _parse(kind: str, text: str) -> Any:
-    if kind == "GML":  # Files repeat an edge without saying that they may.
-        return nx.parse_gml(GML_START.sub("graph [ multigraph 1 ", text, count=1), label=None)
-    if kind == "GEXF":  # Writers disagree on the namespace, and may mix directions.
-        text = re.sub(r"https?://(www\.)?gexf\.net/1\.\d(draft)?", _GEXF, text)
-        text = re.sub(r'(<edge\s[^>]*?)\btype="\w+"', r"\1", text)
-        return nx.read_gexf(io.StringIO(text))
-    text = re.sub(r'(<edge\s[^>]*?)\bdirected="\w+"', r"\1", text)
-    text = text.replace("<graphml>", '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">')
-    graphs = list(nx.GraphMLReader()(string=text))
-    if len(graphs) != 1:
-        raise ValueError(f"it holds {len(graphs)} graphs, where one is needed")
-    return graphs[0]
+def _typed(text: str, kind: str | None) -> Any:
+    """Return a value as its declared type, or as text if that type is unknown or does not fit."""
+    with suppress(KeyError, ValueError):
+        return _TYPES[kind or ""](text)
+    return text
 
 
-def _prefer(names: list[Any], ids: list[str], request: Request) -> list[str]:
-    """Return the vertices' names if they tell all vertices apart, and else their ids."""
-    texts = [str(name) for name in names if name not in (None, "")]
-    if len(set(texts)) == len(ids):
-        return texts
-    if texts:
-        request.notes.append("Some vertices share a label or lack one, so all go by their ids.")
-    return ids
+def _xml(text: str, reading: Reading) -> Links:
+    """Read GraphML or GEXF in any namespace, with the graphs that are nested in its nodes."""
+    if "<!ENTITY" in text:
+        raise ValueError("it defines XML entities, which are not read")
+    root = ElementTree.fromstring(text.strip())
+    graphs, gexf = root.findall("{*}graph"), root.tag.endswith("gexf")
+    if len(graphs) != 1 or root.findall(".//{*}hyperedge"):
+        raise ValueError(f"it has {len(graphs)} graphs or some hyperedges, not one plain graph")
+    keys = [(key.get("for", "all"), key) for key in root.findall("{*}key")]
+    keys += [
+        (one.get("class", ""), key) for one in root.iterfind(".//{*}attributes") for key in one
+    ]
+
+    def data(element: Any, scope: str) -> Data:
+        texts = {x.get("key"): x.text or "" for x in element.findall("{*}data") if not len(x)}
+        texts |= {x.get("for"): x.get("value") for x in element.findall("{*}attvalues/*")}
+        found = {"weight": "1"} if gexf and scope == "edge" else {}
+        for key in (key for owner, key in keys if owner in (scope, "all")):
+            if (value := texts.get(key.get("id"), key.findtext("{*}default"))) is not None:
+                name = key.get("attr.name") or key.get("title") or key.get("id", "")
+                found[name] = _typed(value, key.get("attr.type") or key.get("type"))
+        return found | {k: x for k, x in element.items() if k in ("label", "weight")}
+
+    nodes = [(x.get("id"), data(x, "node")) for x in root.iterfind(".//{*}node")]
+    edges = [
+        (x.get("source"), x.get("target"), data(x, "edge")) for x in root.iterfind(".//{*}edge")
+    ]
+    from_igraph = all(re.fullmatch(r"n\d+", node or "") for node, _ in nodes)
+    about = data(graphs[0], "graph")
+    if sentence := about.get("sizes_only"):  # How format 1 says what the edges stand for.
+        about["edge_kind"] = "infections" if sentence.startswith("A line list") else "groups"
+    links = _links(nodes, edges, "label" if gexf else "name" * from_igraph, reading)
+    return links._replace(graph_data=about)
 
 
-def from_pajek(text: str, request: Request) -> Links:
-    """Read a Pajek network. networkx would merge namesakes, and take a heading for an edge."""
-    ids: list[str] = []
-    names: dict[int, str] = {}
-    pairs: list[tuple[int, int]] = []
-    weights: list[float] = []
-    section, row = "", 0
+def _gml(text: str, reading: Reading) -> Links:
+    """Read keys, each followed by a number, a quoted text or a list in brackets."""
+    tokens = (x for x in re.findall(r'"[^"]*"|[\[\]]|#.*|[^\s\[\]]+', text) if x[0] != "#")
+    stack: list[tuple[str, Data]] = [("", {})]
+    found: dict[str, list[Data]] = {"graph": [], "node": [], "edge": []}
+    for key in tokens:
+        if key == "]" and len(stack) > 1:
+            kind, data = stack.pop()
+            found.get(kind if "graph" in (kind, stack[-1][0]) else "", []).append(data)
+        elif (value := next(tokens, "]")) == "[":
+            stack.append((key, {}))
+        elif value == "]" or key[0] in '["':
+            raise ValueError(f"it breaks off at {key[:60]!r}")
+        else:
+            number = _typed(value, "int" if value.lstrip("+-").isdigit() else "float")
+            stack[-1][1][key] = html.unescape(value[1:-1]) if value[0] == '"' else number
+    if len(stack) > 1 or len(found["graph"]) != 1:
+        raise ValueError("a bracket is still open at its end, or it has several graphs")
+    nodes = [(data.pop("id", None), data) for data in found["node"]]
+    edges = [(data.pop("source", None), data.pop("target", None), data) for data in found["edge"]]
+    return _links(nodes, edges, "label" if any("label" in x for _, x in nodes) else "name", reading)
 
-    def vertex(field: str) -> int:
-        if not 1 <= int(field) <= len(ids):
-            raise ValueError(f"vertex {field} is not among the {len(ids):,} declared")
-        return int(field) - 1
 
+def _pajek(text: str, reading: Reading) -> Links:
+    """Read a network of one mode or two. What stands before its vertices is a title."""
+    nodes: dict[int, Data] = {}
+    edges: Edges = []
+    section, row, first_mode = "", 0, 0
     for number, line in enumerate(text.split("\n"), start=1):
-        fields = [field.strip('"') for field in re.findall(r'"[^"]*"|\S+', line)]
-        if not fields or fields[0].startswith("%"):
+        first, *rest = [a or b for a, b in re.findall(r'"(.*?)"(?!\S)|(\S+)', line)] or ["%"]
+        if first.lower() in ("*partition", "*vector", "*permutation", "*cluster"):
+            break
+        if first.lower() == "*vertices" and not nodes:
+            count, first_mode, *_ = [*map(int, rest[:2]), 0, 0]
+            nodes, section = {int(x): {"label": x} for x in numbered(count)}, "*vertices"
+        elif first.startswith("%") or not nodes:
             continue
-        try:
-            if fields[0].startswith("*"):
-                section, row = fields[0].lower(), 0
-                if section in ("*partition", "*vector", "*permutation", "*cluster"):
-                    break
-                if section == "*vertices":
-                    if ids:
-                        raise ValueError("a second network starts; keep one in the file")
-                    ids = numbered(int(fields[1]))
-            elif section == "*vertices":
-                names[vertex(fields[0])] = fields[min(1, len(fields) - 1)]
-            elif section in ("*edges", "*arcs"):
-                pairs.append((vertex(fields[0]), vertex(fields[1])))
-                weighted = len(fields) > 2 and not fields[2].isalpha()
-                weights.append(float(fields[2].replace(",", ".")) if weighted else 1.0)
-            elif section in ("*edgeslist", "*arcslist"):
-                pairs += [(vertex(fields[0]), vertex(field)) for field in fields[1:]]
-                weights += [1.0] * (len(fields) - 1)
-            elif section == "*matrix" and len(fields) == len(ids) > row:
-                cells = {i: value for i, value in enumerate(map(float, fields)) if value}
-                pairs += [(row, i) for i in cells]
-                weights += cells.values()
-                row += 1
-            else:
-                raise ValueError(f"it does not fit the section {section}")
-        except (ValueError, IndexError) as error:
-            reason = "it stops short" if isinstance(error, IndexError) else error
-            raise ValueError(f"Cannot read line {number} of the Pajek file: {reason}") from None
-    if section in ("*vertices", "*network") or (section == "*matrix" and row < len(ids)):
-        raise ValueError("The Pajek file is cut off before the end of its edges. Copy it again.")
-    labels = _prefer([names.get(i, label) for i, label in enumerate(ids)], ids, request)
-    attributes = {"label": {labels[i]: name for i, name in names.items()}}
-    return Links("Pajek file", labels, as_pairs(pairs), np.array(weights), attributes)
+        elif first.startswith("*") and first.lower() != "*vertices":
+            section, row = first.lower(), 0
+        elif section == "*vertices" and int(first) in nodes:
+            nodes[int(first)] = {"label": [*rest, first][0]}
+        elif section in ("*edges", "*arcs") and rest:
+            weight = rest[1] if len(rest) > 1 and reads_as(rest[1], "number") else 1
+            edges.append((int(first), int(rest[0]), {"weight": weight}))
+        elif section in ("*edgeslist", "*arcslist"):
+            edges += [(int(first), int(end), {"weight": 1}) for end in rest]
+        elif section == "*matrix" and len(rest) + 1 == len(nodes) - first_mode:
+            row, cells = row + 1, enumerate([first, *rest], first_mode + 1)
+            edges += [(row, i, {"weight": cell}) for i, cell in cells if cell.strip("0.")]
+        else:
+            raise ValueError(f"line {number} stops short, or does not fit the section {section}")
+    if section == "*vertices" or (section == "*matrix" and row < (first_mode or len(nodes))):
+        raise ValueError("it ends before its edges do")
+    return _links(list(nodes.items()), edges, "label", reading)
 
 
-def from_sif(text: str, request: Request) -> Links:
+def _sif(text: str, reading: Reading) -> Links:
     """Read lines of a source, a kind of interaction and any number of targets."""
-    place: dict[str, int] = {}
-    pairs = []
-    # Cytoscape splits at tabs if there are any. A spreadsheet may have put commas instead.
-    first = text.lstrip().split("\n", 1)[0]
-    marks = [mark for mark in ",;" if first.count(mark) > 1 and mark not in first.split()[1:2]]
-    spaced = len(first.split()) > 2 and not re.search("[,;] ", first)
-    separator = request.separator or ("\t" if "\t" in text else " " if spaced else [*marks, " "][0])
-    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-    for row in rows:
-        fields = [field for field in map(words.tidy, row) if field]
-        if not fields or fields[0] == "#" or fields[0].startswith("# "):
-            continue
-        if not place and len(fields) == 3 and "interaction" in words.key(fields[1]):
-            if words.roles(fields):
-                continue
+    nodes: dict[str, Data] = {}
+    edges: Edges = []
+    resaved = re.match(r"\s*[^\s,;]+([,;])[^\s,;]+\1", text)  # By a spreadsheet program.
+    separator = reading.separator or ("\t" if "\t" in text else resaved[1] if resaved else " ")
+    for number, line in enumerate(COMMENT.sub("", text).split("\n"), start=1):
+        fields = [field for field in map(tidy, split(line, separator)) if field]
         if len(fields) == 2:
-            raise ValueError(
-                f"Line {rows.line_num} has two fields, but SIF needs a source, a kind and a "
-                "target. The file is cut off, or an edge list that should end in .txt."
-            )
-        ends = [place.setdefault(label, len(place)) for label in fields[:1] + fields[2:]]
-        pairs += [(ends[0], end) for end in ends[1:]]
-    return Links("SIF file", list(place), as_pairs(pairs))
+            raise ValueError(f"line {number} lacks a source, a kind or a target")
+        if nodes or not standard_roles(fields):
+            nodes.update((label, {}) for label in fields[:1] + fields[2:])
+            edges += [(fields[0], end, {"interaction": fields[1]}) for end in fields[2:]]
+    return _links(list(nodes.items()), edges, "", reading)
+
+
+def _matrix_market(text: str, reading: Reading) -> Links:
+    """Read a square matrix. A stored zero is no link, unless it is a distance."""
+    import scipy.io
+
+    banner, _, body = text.strip().replace(",", ".").partition("\n")  # scipy would read 0,5 as 0.
+    data = f"%%MatrixMarket{banner.lstrip('%')[12:]}\n{body}\n".encode()
+    rows, columns, entries, _, field, _ = scipy.io.mminfo(io.BytesIO(data))
+    labels = numbered(rows)
+    if rows != columns or field == "complex" or entries > 2 * len(data):
+        raise ValueError(f"it is no whole square matrix of real numbers ({rows} by {columns})")
+    # scipy reads a number only as far as it suits the declared type.
+    odd = r"\.\d*[1-9]|[^-+.\d\s]" if field == "integer" else r"[^-+.\d\seEnNaAiIfF]"
+    if line := re.search(rf"(?m)^(?!%).*?({odd}).*", body):
+        raise ValueError(f"it declares {field} numbers, but has the line {line[0][:80]!r}")
+    matrix = scipy.io.mmread(io.BytesIO(data))
+    if not hasattr(matrix, "row"):
+        return dense(labels, matrix.astype(float), reading)
+    if field == "pattern" and reading.has_cut:
+        raise question("weight", columns=[])
+    pairs = np.column_stack([matrix.row, matrix.col]).astype(int)[:entries]  # Their mirrors follow.
+    return Links("", labels, pairs, None if field == "pattern" else matrix.data[:entries] * 1.0)

@@ -1,120 +1,110 @@
-"""From cells to numbered labels: placeholders, spellings, and what would join clusters."""
+"""From columns of cells to labels, with a question wherever one is unclear."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
+from itertools import compress, filterfalse
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from padic.io import words
-from padic.io.links import Array, Request, quoted
+from padic.io.reading import Reading, question, quoted
+from padic.io.words import reads_as, remarks, spelling, tidy
 
-_DATE = re.compile(r"\n(\d\d?-(?:Mar|Sep|Oct|Dec)|\d{4}-\d\d-\d\d 00:00:00)(?=\n)")
-
-
-def encode(cells: Array) -> tuple[Array, list[str]]:
-    """Return each cell's position among the distinct labels, and those labels."""
-    codes, distinct = pd.factorize(cells.ravel())
-    labels = distinct.tolist()
-    everything = "".join(labels)
-    if everything.isascii() and len(everything.split()) == 1 and everything == everything.strip():
-        return codes.reshape(cells.shape), labels
-    return _rename(codes.reshape(cells.shape), [words.tidy(label) for label in labels])
+_is_serial = re.compile(r"\w*[1-8]\d*").fullmatch  # Most labels are, and none is a known word.
 
 
-def _rename(codes: Array, labels: list[Any]) -> tuple[Array, list[str]]:
-    """Merge equal labels. The code of a label that is None becomes -1."""
-    merged, distinct = pd.factorize(np.array([*labels, None], dtype=object))
-    return merged[codes], distinct.tolist()
+class Labels:
+    """Columns of a table as their distinct `names`, and each cell's position in those, or -1."""
 
+    def __init__(self, table: pd.DataFrame, columns: list[Any], reading: Reading) -> None:
+        self.table, self.reading = table, reading
+        codes, names = pd.factorize(table[columns].to_numpy(object).ravel())
+        self.codes, self.names = codes.reshape(-1, len(columns)), names.tolist()
+        if not re.fullmatch("[!-~]*", "".join(self.names)):
+            self.rename([tidy(name) for name in self.names])
 
-def drop(
-    codes: Array, labels: list[str], blanks: Iterable[str], request: Request
-) -> tuple[Array, list[str]]:
-    """Turn placeholders into -1."""
-    gone = (set(blanks) - request.keep | request.missing | {""}).intersection(labels)
-    if not gone:
-        return codes, labels
-    codes, labels = _rename(codes, [None if label in gone else label for label in labels])
-    request.tally(f"Cells that name nobody ({quoted(sorted(gone), 12)})", int((codes < 0).sum()))
-    return codes, labels
+    def rename(self, names: list[Any]) -> None:
+        """Merge the labels that get equal names, and drop those that get None."""
+        merged, distinct = pd.factorize(np.array([*names, None], dtype=object))
+        self.codes, self.names = merged[self.codes], distinct.tolist()
 
+    def cells(self) -> Any:
+        """Return each cell's label, or None."""
+        return np.array([*self.names, None], dtype=object)[self.codes]
 
-def whole_numbers(cells: Array, request: Request) -> Array:
-    """Undo pandas' 7.0, which it writes for 7 in a column that has gaps."""
-    for column, other in ((0, 1), (1, 0)):
-        sample = cells[:1000, column]
-        if not any(sample) or any(cell.endswith(".0") for cell in sample):
-            floats, ints = (set(cells[:, i]) - words.BLANKS for i in (column, other))
-            if floats and all(re.fullmatch(r"-?\d+\.0", cell) for cell in floats):
-                if all(cell.isdigit() for cell in ints):
-                    cells[:, column] = [cell.removesuffix(".0") for cell in cells[:, column]]
-                    request.notes.append("One column writes its ids as 7.0: read as 7.")
-    return cells
+    def rows(self, names: Iterable[str]) -> pd.DataFrame:
+        """Return the rows that hold any of these labels."""
+        return self.table[pd.DataFrame(self.cells()).isin(set(names)).any(axis=1).to_numpy()]
 
+    def words(self, *kinds: str, times: int = 1) -> list[str]:
+        """Return the labels of these kinds that fill at least so many cells."""
+        counts = np.bincount(self.codes.ravel() + 1, minlength=len(self.names) + 1)[1:]
+        often = filterfalse(_is_serial, compress(self.names, (counts >= times).tolist()))
+        return [name for name in often if reads_as(name, *kinds)]
 
-def spellings(
-    codes: Array, labels: list[str], request: Request, lines: Array | None = None, sure: int = 0
-) -> tuple[Array, list[str]]:
-    """Deal with labels that may be one: refuse them if `lines` is given, or else warn.
+    def drop(self, blanks: Iterable[str], spared: Iterable[str] = ()) -> None:
+        """Take these as missing values, less those kept, and with those named but not `spared`."""
+        blanks = set(blanks) - self.reading.keep | self.reading.missing - set(spared) | {""}
+        if gone := sorted(blanks.intersection(self.names)):
+            self.rename([None if name in blanks else name for name in self.names])
+            self.reading.tally(f"Missing values ({quoted(gone)})", (self.codes < 0).sum())
 
-    The first `sure` labels have rows of their own, and so are different from each other.
-    """
-    if request.similar == "keep":
-        return codes, labels
-    strict = lines is not None or request.similar == "merge"
-    forms = words.likenesses(labels, zeros=strict)
-    if len(set(forms)) == len(forms):
-        return codes, labels
-    earliest: dict[str, int] = {}
-    firsts = [earliest.setdefault(form, i) for i, form in enumerate(forms)]
-    later = [i for i in range(sure, len(labels)) if firsts[i] != i]
-    if not later:
-        return codes, labels
-    pair = f"{labels[later[0]]!r} and {labels[firsts[later[0]]]!r}"
-    if request.similar == "merge":
-        request.tally(f"Spellings merged, such as {pair}", len(later))
-        return _rename(codes, labels[:sure] + [labels[i] for i in firsts[sure:]])
-    advice = "Say similar='merge' if such labels are one, or similar='keep' if they are two."
-    if lines is not None:
-        line = first_line(codes, later[0], lines)
-        raise ValueError(f"Line {line}: {pair} may be two spellings of one label. {advice}")
-    request.doubts.append(f"{pair} look alike, and were kept apart. {advice}")
-    return codes, labels
+    def attributes(self, used: list[Any]) -> dict[str, dict[str, Any]]:
+        """Return each label's other columns, as text. Blank or differing cells give none."""
+        found: dict[str, dict[str, Any]] = {name: {} for name in self.names}
+        names = [x for x in self.table if isinstance(x, str)] or list(self.table)
+        for name in (x for x in names if x not in used):
+            cells = zip(self.cells()[:, 0], map(tidy, self.table[name]), strict=True)
+            known = {(v, x) for v, x in cells if x in self.reading.keep or not reads_as(x, "blank")}
+            known = {(v, x) for v, x in known if x not in self.reading.missing}
+            counts = Counter(vertex for vertex, _ in known)
+            for vertex, value in (pair for pair in known if pair[0] and counts[pair[0]] == 1):
+                found[vertex][name if isinstance(name, str) else f"column {name + 1}"] = value
+        return found
 
+    def ask(self, name: str, labels: Iterable[str]) -> None:
+        """Ask whether these labels are real, unless the user has kept them."""
+        if labels := [label for label in labels if label not in self.reading.keep]:
+            raise question(name, self.rows(labels), labels=labels)
 
-def check_vertices(codes: Array, labels: list[str], lines: Array, request: Request) -> None:
-    """Refuse a placeholder that recurs, and warn of gene names that Excel has made dates of."""
-    recurring = np.flatnonzero(np.bincount(codes[codes >= 0], minlength=len(labels)) > 1)
-    for i in recurring.tolist():
-        label = labels[i]
-        numbered = label[-1].isdigit() and label[0] != "-"  # Most are, and skip the slower test.
-        if not numbered and label not in request.keep and words.is_void(label):
-            raise unclear(label, first_line(codes, i, lines), "would join clusters")
-    if dates := sorted(set(_DATE.findall("\n".join(["", *labels, ""]))) - request.keep):
-        request.doubts.append(
-            f"Some labels are dates: {quoted(dates)}. Excel makes these of genes such as MARCH1 "
-            "and MARC1, which then become one. Restore the names, or list the dates in keep=."
+    def check_vertices(self, lone: Any) -> None:
+        """Ask about labels that may be no vertices. The `lone` rows make no link."""
+        self.ask("unknown", [x for x in self.words("unknown", times=2) if not reads_as(x, "name")])
+        self.ask("date", self.words("date") if "-" in "".join(self.names) else [])
+        cells, lines = self.cells(), self.table.index.to_numpy()
+        gaps = np.flatnonzero(np.diff(lines) > 1) + 1
+        footer = gaps[(gaps > 1) & (gaps >= len(cells) - 10)].min(initial=len(cells))
+        # A note stands alone in its row, or below an empty row at the end.
+        suspect = lone | (np.arange(len(cells)) >= footer)
+        if re.search("[#%]", "".join(self.names)):  # Or it is a row that was commented out.
+            suspect |= [str(cell)[0] in "#%" for cell in cells[:, 0]]
+        odd = (
+            remarks(dict.fromkeys(cells[suspect].ravel()), set(cells[~suspect].ravel()) - {None})
+            if suspect.any()
+            else []
         )
+        self.ask("remark", odd)
+        self.check_lists()
 
+    def check_lists(self) -> None:
+        """Ask about cells that seem to list several. One comma may be that of "Lee, Ann"."""
+        if re.search("[;|,]", "".join(self.names)):
+            known = set(self.names)
+            lists = [x for x in self.names if re.search(r"\w *[;|] *\w|\w,.*\w,.*\w", x)]
+            pairs = [x for x in self.names if "," in x and known & set(re.split(" *, *", x))]
+            self.ask("several", dict.fromkeys(lists + pairs))
 
-def first_line(codes: Array, code: int, lines: Array) -> int:
-    """Return the line on which a label first occurs."""
-    return int(lines[np.argwhere(codes == code)[0, 0]])
-
-
-def several(label: str, line: int) -> ValueError:
-    """Return the error for a cell that holds more than one label."""
-    return ValueError(
-        f"Line {line} has several values in one cell, {label!r}. Give each label a row of its own "
-        f"and remarks a column, or say keep=[{label!r}] if it is one label."
-    )
-
-
-def unclear(label: str, line: int, why: str) -> ValueError:
-    """Return the error for a word that may or may not be a vertex."""
-    return ValueError(
-        f"Line {line} has {label!r}, which {why}. Say missing=[{label!r}] if it names nobody, or "
-        f"keep=[{label!r}] if it is a real label."
-    )
+    def check_spellings(self, zeros: bool, distinct: Collection[str] = ()) -> None:
+        """Ask about labels that may be one. Those in `distinct` are known to differ."""
+        similar, first = self.reading.similar, {spelling(x): x for x in distinct}
+        if similar == "keep" or (not zeros and not similar and "".join(self.names).isdigit()):
+            return
+        same = [first.setdefault(spelling(x, zeros or bool(similar)), x) for x in self.names]
+        same = [b if b in distinct else a for a, b in zip(same, self.names, strict=True)]
+        if pairs := [(a, b) for a, b in zip(same, self.names, strict=True) if a != b]:
+            if not similar:
+                raise question("spelling", self.rows(pairs[0]), one=pairs[0][0], other=pairs[0][1])
+            self.reading.tally(f"Spellings merged, such as {quoted(pairs[0])}", len(pairs))
+            self.rename(same)

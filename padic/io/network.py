@@ -1,36 +1,45 @@
 """From any network file to a simple undirected graph, with a report of what was done."""
 
 import json
-import numbers
 import re
-import warnings
 from collections.abc import Iterable
+from contextlib import suppress
+from numbers import Number
 from typing import Any
 
 import networkx as nx
+import pandas as pd
 
-from padic import checks
+from padic.checks import check_float, check_int, check_option
 from padic.inference.observation import NOTES
-from padic.io import formats, words
-from padic.io.assembly import assemble, listed
-from padic.io.layout import UnclearHeader
-from padic.io.links import MAX_VERTICES, Column, Links, Request
+from padic.io.assembly import assemble
+from padic.io.files import File, name_of, read_text
+from padic.io.formats import read_format
 from padic.io.lists import from_list
-from padic.io.matrices import from_matrix, from_matrix_market
-from padic.io.table import read_table
-from padic.io.unpack import File, unpack
+from padic.io.matrices import from_matrix
+from padic.io.reading import MAX_VERTICES, Links, Reading, UnclearFile, question
+from padic.io.table import from_frame, from_text
+from padic.io.vertices import add_vertices
+from padic.io.words import WORDS, tidy
+
+Column = str | int | None
+KINDS = ("edge list", "line list", "membership table", "matrix")
+_ALLOWED = {"kind": KINDS, "similar": ("merge", "keep"), "decimal": (".", ",")}
 
 
 def read_network(
-    path: File,
+    path: File | pd.DataFrame,
     *,
+    kind: str | None = None,
     source: Column = None,
     target: Column = None,
     group: Column = None,
     weight: Column = None,
     threshold: float | None = None,
     absolute: bool = False,
-    nodes: int | Iterable[Any] | None = None,
+    max_distance: float | None = None,
+    distances: bool | None = None,
+    nodes: int | Iterable[Any] | File | pd.DataFrame | None = None,
     missing: Iterable[str] = (),
     keep: Iterable[str] = (),
     similar: str | None = None,
@@ -40,126 +49,162 @@ def read_network(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> nx.Graph:
-    r"""Read a path or an open file as a simple undirected graph whose labels are text.
+    r"""Read a file or a DataFrame as a simple undirected graph whose labels are text.
 
-    It takes edge lists (SNAP, KONECT, STRING and Gephi's too), line lists, membership tables and
-    matrices, as text or .xlsx; and Matrix Market, GraphML, GEXF, GML, Pajek and SIF. Any may be
-    gzipped. `graph.graph["report"]` says what was read, merged and left out. Where a file can be
-    read in two ways, a ValueError names the option that settles it. In a line list's graph,
-    each edge has the attribute "infector".
+    It takes what the format or a standard heading states, checks that against the data, and
+    otherwise asks. It reads edge lists (also from SNAP, KONECT, STRING, Netzschleuder, Gephi and
+    Cytoscape), line lists, membership tables and matrices, as text or .xlsx; and Matrix Market,
+    GraphML, GEXF, GML, Pajek and SIF. Any may be gzipped.
 
-    source, target: the columns of an edge's ends, or of infector and case. A column is given by
-        its name, in any letter case, or by its position from 0.
-    group: the column of a membership table's groups; `source` is then that of the members.
-    weight, threshold, absolute: keep the edges whose weight, or its absolute value, is at or
-        above the threshold. Their vertices stay. With no threshold, only weight 0 is left out.
-    nodes: the vertices that have no edge, as labels, as a mapping from labels to attributes, or
-        as the total number of vertices.
-    missing, keep: further words that name nobody, and words that are real labels after all.
-    similar: "merge" or "keep" labels such as P1 and p1, or 7 and 007.
-    header, separator, decimal, encoding, sheet: the form of the file, if it cannot be told. Text
-        that is not Unicode is read as cp1252, with a warning unless `encoding` is given.
+    Parameters
+    ----------
+    path : path, open file or DataFrame
+        The network.
+    kind : {"edge list", "line list", "membership table", "matrix"}, optional
+        What a table holds, if neither its headings nor the columns below say so. A line list has
+        a row for each case, with its infector or infectors.
+    source, target : str or int, optional
+        The columns of an edge's ends, or of infector and case: a name in any letter case, or a
+        position from 0.
+    group : str or int, optional
+        The column of a membership table's groups; `source` is then that of the members.
+    weight : str or int, optional
+        The column or edge attribute with the links' numbers.
+    threshold : float, optional
+        Link the pairs whose number is at or above this. With no cut, only weight 0 is left out.
+    absolute : bool
+        Hold absolute values against the threshold.
+    max_distance : float, optional
+        Link the pairs whose distance is at or below this, 0 included.
+    distances : bool, optional
+        Whether the numbers are distances, where the file suggests the opposite.
+    nodes : int, labels, mapping, file or DataFrame, optional
+        All vertices, so that those without an edge count: their total, their labels, a mapping
+        from labels to attributes, or a table with a row for each vertex.
+    missing, keep : list of str
+        Further missing values, and real labels that look like missing values.
+    similar : {"merge", "keep"}, optional
+        Whether labels such as P1 and p1, or C7 and C007, are one vertex or two.
+    header : bool, optional
+        Whether a table's first row names its columns.
+    separator, decimal, encoding, sheet : str, optional
+        The form of the file. Text that is not Unicode is read as cp1252 if it fits that.
 
-    Refused are more than 1 GB unpacked (200 MB for a workbook), 10 million declared vertices,
-    and groups that expand to more than 20 million pairs.
+    Returns
+    -------
+    networkx.Graph
+        `graph.graph["report"]` says what was read, merged and left out. An edge has its "weight"
+        or "distance", and in a line list its "infector". A table's other columns are attributes
+        of the vertices, as text.
 
+    Raises
+    ------
+    UnclearFile
+        If the file can be read in two ways. It shows the lines, and each option that settles it.
+    ValueError
+        Past 1 GB unpacked (200 MB for a workbook), 10 million declared vertices, or groups that
+        expand to 20 million pairs.
+
+    Examples
+    --------
     >>> from io import StringIO
     >>> graph = read_network(StringIO("id,infector\n01,unknown\n02,01\n03,NA\n"), nodes=5)
     >>> list(graph.edges), len(graph)
     ([('01', '02')], 5)
-    >>> print(graph.graph["report"].splitlines()[0])
-    Read 'file' (line list). Vertices: 5. Edges: 1.
+    >>> pairs = StringIO("ID1,ID2,Distance\ns1,s2,0\ns2,s3,0.02\n")
+    >>> list(read_network(pairs, max_distance=0.015).edges)
+    [('s1', 's2')]
     """
-    if isinstance(nodes, numbers.Number):
-        further: int | dict[str, Any] | None = checks.check_int("nodes", nodes, 1, MAX_VERTICES)
-    else:
-        further = None if nodes is None else listed(nodes)
-    request = Request(
-        *(source, target, group, weight),
-        threshold=None if threshold is None else checks.check_float("threshold", threshold),
-        absolute=bool(absolute),
-        header=header,
-        separator=separator,
-        decimal=decimal and checks.check_option("decimal", decimal, (".", ",")),
-        encoding=encoding,
-        sheet=None if sheet is None else str(sheet),
-        missing=_word_set(missing),
-        keep=_word_set(keep),
-        similar=similar and checks.check_option("similar", similar, ("merge", "keep")),
-    )
-    parameters = request.options()
-    name, text = unpack(path, request)
-    links = _read(name, text, request)
-    del text
-    graph = assemble(links, further, request)
-    size = f"Vertices: {len(graph):,}. Edges: {len(links.pairs):,}."
-    remarks = [*request.notes, *request.doubts, NOTES.get(links.edge_kind)]
-    report = "\n".join([f"Read {name!r} ({links.kind}). {size}", *filter(None, remarks)])
-    graph.graph.update(name=name, kind=links.kind, edge_kind=links.edge_kind, report=report)
-    parameters |= {"file": name} if nodes is None else {"file": name, "nodes": len(graph)}
-    graph.graph["parameters"] = json.dumps(parameters)  # As text, which networkx's writers accept.
-    for doubt in request.doubts:
-        warnings.warn(doubt, stacklevel=2)
+    given = {k: x for k, x in locals().items() if k not in ("path", "nodes")}
+    reading = checked(given)
+    # What was asked for, as JSON, since networkx's writers accept only numbers and text.
+    changed = [k for k, x in given.items() if x is not _DEFAULTS[k]]
+    record = {name: getattr(reading, name) for name in changed}
+    links = read_links(path, reading)
+    graph = assemble(links, reading)
+    if isinstance(nodes, Number):
+        reading.total = check_int("nodes, the total of vertices,", nodes, len(graph), MAX_VERTICES)
+    add_vertices(graph, None if isinstance(nodes, Number) else nodes, reading)
+    record["file"] = name = name_of(path)
+    if nodes is not None:
+        record["nodes"] = name_of(nodes, len(graph))
+    text = json.dumps(record, default=sorted)
+    about = {"edge_kind": "contacts", "parameters": text} | links.graph_data
+    first = f"Read {name!r} ({links.kind}). Vertices: {len(graph):,}. Edges: {reading.edges:,}."
+    report = "\n".join([first, *reading.report, NOTES.get(about["edge_kind"], "")]).strip()
+    own = {"name": name, "kind": links.kind, "report": report, "padic_reading": text}
+    graph.graph.update({f"stored_{k}" if k in own else k: x for k, x in about.items()} | own)
     return graph
 
 
+_DEFAULTS: Any = read_network.__kwdefaults__
+
+
 def column_names(path: File, **form: Any) -> list[str]:
-    r"""Return the columns of a table, or nothing for a format that has none.
+    """Return the columns of a table, or nothing for a format that has none.
 
-    It takes the `header`, `sheet`, `separator` and `encoding` of `read_network`.
+    Parameters
+    ----------
+    path : path or open file
+        The file, whether or not `read_network` has a question about it.
+    **form
+        The `header`, `sheet`, `separator` and `encoding` of `read_network`.
 
-    >>> from io import StringIO
-    >>> column_names(StringIO("Contacts in May\n\nFrom;To;Hours\nAda;Bo;2,5\n"))
-    ['From', 'To', 'Hours']
+    Returns
+    -------
+    list of str
+        Each column's name or, without a header, its position.
     """
-    request = Request(**form)
-    name, text = unpack(path, request)
-    if _format(name, text) != "table":
-        return []
-    try:
-        return read_table(text, request).names
-    except UnclearHeader:  # Show the words, so that the user can name them.
-        request.header = True
-        return read_table(text, request).names
+    with suppress(UnclearFile):
+        read_links(path, reading := checked(form))
+    return [str(name) for name in reading.table]
 
 
-def _word_set(given: Iterable[Any]) -> frozenset[str]:
-    return frozenset(words.tidy(str(w)) for w in ([given] if isinstance(given, str) else given))
+def checked(options: dict[str, Any]) -> Reading:
+    """Return a reading with these options of `read_network`, or say which is wrong."""
+    reading = Reading(**_DEFAULTS | options, report=[], comments="", total=0, table=pd.DataFrame())
+    for name, value in vars(reading).items():
+        if name in ("missing", "keep"):
+            words = [value] if isinstance(value, str) else value
+            setattr(reading, name, {tidy(str(word)) for word in words})
+        elif value is not None and name in ("threshold", "max_distance"):
+            setattr(reading, name, check_float(name, value))
+        elif value is not None and name in _ALLOWED:
+            check_option(name, value, _ALLOWED[name])
+        elif name in options and value is not None:
+            if isinstance(value, bool) != (
+                name in ("absolute", "distances", "header")
+            ) or not isinstance(value, str | int):
+                raise TypeError(f"{name} cannot be {value!r}; see help(padic.read_network)")
+    for one, other in (("target", "group"), ("threshold", "max_distance")):
+        if None not in (options.get(one), options.get(other)):
+            raise ValueError(f"give {one}= or {other}=, not both")
+    if reading.absolute and reading.threshold is None:
+        raise ValueError("absolute=True needs a threshold")
+    if reading.separator is not None and not re.fullmatch(r'[^"\r\n]', reading.separator):
+        raise ValueError(f"separator must be one character, such as ';'; got {reading.separator!r}")
+    return reading
 
 
-def _format(name: str, text: str) -> str:
-    """Tell the format from the content. SIF has no mark of its own but its kinds of edge."""
-    head = text[:10_000].lstrip()
-    if head.lower().startswith("%%matrixmarket"):
-        return "Matrix Market"
-    if markup := head.startswith("<") and re.search(r"<(graphml|gexf)\b", head):
-        return "GraphML" if markup[1] == "graphml" else "GEXF"
-    if re.match(r"(?i)<(\?xml|!doctype|html)|[\[{]\s*[\[{\"]", head):
-        raise ValueError(
-            "The file is a web page, JSON or unknown XML. Export it as CSV or GraphML."
-        )
-    if formats.GML_START.search(head):
-        return "GML"
-    if re.search(r"(?im)^[ \t]*\*vertices\s", head):
-        return "Pajek"
-    if re.search(r"(?i)\.sif(\.gz)?$", name) or re.match(r"(\S+[ \t]p[pd][ \t].+\n){2}", head):
-        return "SIF"
-    return "table"
-
-
-def _read(name: str, text: str, request: Request) -> Links:
-    kind = _format(name, text)
-    by_column = (request.source, request.target, request.group) != (None, None, None)
-    if kind == "table" or (kind == "SIF" and by_column):
-        table = read_table(text, request)
-        matrix = None if by_column else from_matrix(table, request)
-        return matrix or from_list(table, request, quotes_na='"NA"' in text)
-    if by_column:
-        raise ValueError(f"A {kind} file has no columns: leave out source=, target= and group=.")
-    if kind == "Matrix Market":
-        return from_matrix_market(text, request)
-    if kind == "Pajek":
-        return formats.from_pajek(text, request)
-    if kind == "SIF":
-        return formats.from_sif(text, request)
-    return formats.from_markup(kind, text, request)
+def read_links(path: File | pd.DataFrame, reading: Reading) -> Links:
+    """Return every link that a file lists, with its number, before any cut."""
+    by_column = (reading.source, reading.target, reading.group) != (None, None, None)
+    if isinstance(path, pd.DataFrame):
+        table, reading.header = from_frame(path), False
+    else:
+        text = read_text(path, reading)
+        head = text[:10_000].lstrip()
+        for name, mark in WORDS["formats"].items():
+            if re.search(mark, f"{name_of(path)}\n{head}") and not (by_column and name == "SIF"):
+                return read_format(name, text, reading)
+        for name, mark in WORDS["not_read"].items():
+            if re.search(mark, head) and not by_column:
+                raise question("not_read", format=name)
+        table = from_text(text, reading)
+    reading.table = table
+    if table.shape[1] < 2 or table.empty:
+        raise question("empty" if table.empty else "one_column", table)
+    links = None if by_column or reading.kind in KINDS[:3] else from_matrix(table, reading)
+    if links is None and reading.kind == "matrix":
+        raise question("matrix", table)
+    return links or from_list(table, reading)

@@ -7,38 +7,53 @@ import os
 import re
 import secrets
 import shutil
-from collections.abc import Iterable
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 from padic.groups.found import Groups
 from padic.inference.assess import Assessment
 from padic.modular import Tree
 from padic.modular.decomposition import as_tree
 
-_NEWICK = (".nwk", ".newick", ".tre")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def export(result: Any, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
-    """Write a result in the format that the path's ending names, and return the path.
+    """Write a result in the format that the path's ending names.
 
-    - `.csv`: the table of a fit, a comparison or a tree; for an assessment, its tests; for a graph,
-      its vertices.
-    - `.graphml`: a graph, or a tree's graph, with each vertex's `component` (0 is the largest) and
-      `module` (the node just above it in the tree).
-    - `.nwk`: a tree, or a graph's tree, in Newick form.
+    Each file records the seed, the parameters and the package's version: as the last columns, as
+    the graph's attributes, or in a percent-encoded comment. A table has the parameters in its first
+    row only. Text that a spreadsheet would run as a formula gets an apostrophe in front.
 
-    Found groups take all three: their table, their graph with each vertex's groups, and their tree.
+    Parameters
+    ----------
+    result : graph, DataFrame, or any result of this package
+        What to write.
+    path : str or path
+        Its ending is one of these.
 
-    Each records the seed, the parameters and the package's version: as the last columns, as the
-    graph's attributes, or in a comment. In a CSV file, text that a spreadsheet would run as a
-    formula gets an apostrophe in front. A file that exists is kept, unless `overwrite` is set.
+        - `.csv`: a result's table, or a graph's vertices. An assessment has a row for each
+          explanation, with the verdict, its p-value, the file's name and how it was read.
+        - `.graphml`: a graph, with each vertex's `component` (0 is the largest) and `module`; or
+          the graph of a tree or of found groups. An attribute of mixed types becomes text.
+        - `.nwk`: the tree of a graph or of found groups, in Newick form.
+    overwrite : bool
+        Whether to replace a file that exists.
 
+    Returns
+    -------
+    pathlib.Path
+        The path that was written.
+
+    Examples
+    --------
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     export(nx.path_graph("abc"), f"{folder}/tree.nwk").read_text().split("[")[0]
@@ -46,8 +61,6 @@ def export(result: Any, path: str | os.PathLike[str], *, overwrite: bool = False
     """
     path = Path(path).expanduser()
     exists = FileExistsError(f"{path} exists; choose another name, or say overwrite=True")
-    if not overwrite and os.path.lexists(path):
-        raise exists
     if not path.parent.is_dir():
         raise FileNotFoundError(f"there is no folder {path.parent}; make it first")
     content, final = to_bytes(result, path.suffix), path.resolve()
@@ -59,117 +72,83 @@ def export(result: Any, path: str | os.PathLike[str], *, overwrite: bool = False
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if not overwrite:
-            try:
-                os.link(draft, final)  # Unlike a rename, this fails if a file has come since.
-                return path
-            except OSError:  # Some drives have no links.
-                if final.exists():
-                    raise exists from None
+        final.touch(exist_ok=overwrite)  # Claims the name, which a rename would simply take.
         os.replace(draft, final)
+    except FileExistsError:
+        raise exists from None
     finally:
         draft.unlink(missing_ok=True)
     return path
 
 
 def to_bytes(result: Any, ending: str) -> bytes:
-    """Return what `export` would write to a file with this ending.
-
-    >>> to_bytes(nx.path_graph("ab"), ".csv").decode("utf-8-sig").splitlines()[1][:27]
-    '"a",0,0,"series","none","{}'
-    """
-    ending = ending.lower()
-    if ending not in (".csv", ".graphml", *_NEWICK):
-        raise ValueError(f"the name must end in .csv, .graphml or .nwk, not {ending!r}")
-    if not isinstance(result, nx.Graph | Tree | Groups):
-        if not all(name in dir(result) for name in ("to_frame", "seed", "parameters")):
-            kind = type(result).__name__
-            raise TypeError(f"need a graph, a tree, a fit or an assessment, got {kind}")
-        if ending != ".csv":
-            raise ValueError(
-                "only a graph, a tree or found groups have that format; end this name in .csv"
-            )
+    """Return what `export` would write to a file with this ending."""
+    ending, is_network = ending.lower(), isinstance(result, nx.Graph | Tree | Groups)
+    if not is_network and not isinstance(result, pd.DataFrame) and "parameters" not in dir(result):
+        raise TypeError(f"need a graph, a table or a result, got {type(result).__name__}")
+    if ending not in (".csv", *(".graphml", ".nwk", ".newick", ".tre") * is_network):
+        raise ValueError("the name must end in .csv or, for a graph or tree, in .graphml or .nwk")
     record = _record(result)
-    if ending == ".csv":
-        return _csv(result, record)
-    if ending == ".graphml":
-        return _graphml(_with_groups(result) if isinstance(result, Groups) else result, record)
+    if ending == ".csv" and not isinstance(result, nx.Graph):
+        return _csv(_verdict(result) if isinstance(result, Assessment) else result, record)
     tree = result if isinstance(result, Groups) else as_tree(result)
-    # Percent signs, since a Newick comment ends at the first bracket and may not hold quotes.
-    remark = " ".join(f"{name}={value}" for name, value in record.items()).replace('"', "")
-    remark = re.sub(r"[\[\]';%]", lambda mark: f"%{ord(mark[0]):02X}", remark)
-    return f"{tree.to_newick()[:-1]}[{remark}];\n".encode()
-
-
-def _with_groups(groups: Groups) -> nx.Graph:
-    """The graph in which the groups were found, with their table as attributes of its vertices."""
-    graph, frame = groups.network.graph(groups.network.ends), groups.to_frame()
-    names = _own_names(graph.nodes.values(), set(frame))
-    for data in graph.nodes.values():
-        data.update({names[name]: data.pop(name) for name in list(data)})
-    for name, column in frame.astype(object).items():
-        nx.set_node_attributes(graph, column.dropna().to_dict(), name)
-    return graph
+    labels = result.network.vertices if isinstance(result, Groups) else tree.labels
+    if len(set(map(str, labels))) < len(labels):
+        raise ValueError("two vertices have the same label as text, such as 1 and '1'; rename one")
+    if ending not in (".csv", ".graphml"):
+        remark = " ".join(f"{name}={quote(value, '')}" for name, value in record.items())
+        return f"{tree.to_newick()[:-1]}[{remark}];\n".encode()
+    graph = result.graph() if isinstance(result, Tree) else result
+    graph = result.network.graph(result.network.ends) if isinstance(result, Groups) else graph
+    vertices = _vertices(graph, tree.to_frame() if isinstance(tree, Groups) else _modules(tree))
+    return _csv(vertices, record) if ending == ".csv" else _graphml(graph, vertices, record)
 
 
 def _record(result: Any) -> dict[str, str]:
-    if isinstance(result, nx.Graph):
-        seed, parameters = result.graph.get("seed"), result.graph.get("parameters", {})
-    elif isinstance(result, Tree):
-        seed, parameters = result.seed, result.model.parameters if result.model else {}
+    if isinstance(result, nx.Graph | pd.DataFrame):
+        about = result.graph if isinstance(result, nx.Graph) else result.attrs
+        seed, parameters = about.get("seed"), about.get("parameters", {})
     else:
-        seed, parameters = result.seed, result.parameters
-    return {
-        "seed": "none" if seed is None else str(seed),
-        "parameters": parameters if isinstance(parameters, str) else json.dumps(parameters),
-        "padic_version": version("padic-networks"),
-    }
+        source = result.model if isinstance(result, Tree) else result
+        seed, parameters = result.seed, getattr(source, "parameters", {})
+    text = parameters if isinstance(parameters, str) else json.dumps(parameters)
+    return dict(seed=str(seed).lower(), parameters=text, padic_version=version("padic-networks"))
 
 
-def _annotated(result: Any) -> dict[Any, dict[str, Any]]:
-    """Return each vertex's own attributes, with its component and module."""
-    tree = as_tree(result)
+def _verdict(result: Assessment) -> pd.DataFrame:
+    tests = [(*test, test.ruled_out) for test in result.tests] or [("none", 1.0, False)]
+    answer = {name: getattr(result, name) for name in ("outcome", "p_value", "finding", "verdict")}
+    frame = pd.DataFrame(tests, columns=["explanation", "its p-value", "ruled out"])
+    options = json.loads(result.seen.reading).items()
+    return frame.assign(**answer, **{k: str(x) if isinstance(x, list) else x for k, x in options})
+
+
+def _modules(tree: Tree) -> pd.DataFrame:
     parts = tree.root.children if tree.root.kind == "parallel" else [tree.root]
     parts = sorted(parts, key=lambda part: -part.size)
     component = {v: number for number, part in enumerate(parts) for v in part.vertices}
-    kinds = [node.kind for node in tree.nodes()]
-    own = {} if result is tree else dict(result.nodes(data=True))
-    found = {
-        v: {"component": component[v], "module": module, "module_kind": kinds[module]}
-        for v, module in tree.modules().items()
-    }
-    taken = {"vertex", "component", "module", "module_kind", "seed", "parameters", "padic_version"}
-    names = _own_names(own.values(), taken)
-    return {v: found[v] | {names[k]: x for k, x in own.get(v, {}).items()} for v in found}
+    frame = tree.to_frame()
+    return frame.assign(component=[component[v] for v in frame.index])[["component", *frame]]
 
 
-def _own_names(attributes: Iterable[dict[Any, Any]], taken: set[str]) -> dict[Any, str]:
-    """Name the user's columns. One whose name is `taken` stays, renamed."""
-    names = {name: str(name) for data in attributes for name in data}
-    for name in taken.intersection(names):
-        while names[name] in names:
-            names[name] = f"own_{names[name]}"
-    return names
+def _vertices(graph: nx.Graph, found: pd.DataFrame) -> pd.DataFrame:
+    """Return what was found beside the user's attributes. One whose name is taken is renamed."""
+    index = pd.Index(graph, object, name="vertex", tupleize_cols=False)
+    own = pd.DataFrame(list(graph.nodes.values()), index, dtype=object).rename(columns=str)
+    for name in own.columns.intersection([*found, "vertex", "seed", "parameters", "padic_version"]):
+        free = next(f"{'own_' * i}{name}" for i in count(1) if f"{'own_' * i}{name}" not in own)
+        own = own.rename(columns={name: free})
+    return pd.concat([found.astype(object).reindex(index), own], axis=1)
 
 
 def _csv(result: Any, record: dict[str, str]) -> bytes:
-    import pandas as pd
-
-    if isinstance(result, nx.Graph):
-        rows = [{"vertex": v} | data for v, data in _annotated(result).items()]
-        frame = pd.DataFrame(rows, dtype=object)
-    elif isinstance(result, Assessment):
-        tests = [(*test, test.ruled_out) for test in result.tests] or [("none", 1.0, False)]
-        frame = pd.DataFrame(tests, columns=["explanation", "its p-value", "ruled out"])
-        frame = frame.assign(outcome=result.outcome, finding=result.finding)
-    else:
-        frame = result.to_frame()
-        frame = frame.reset_index() if any(frame.index.names) else frame
-    frame = frame.astype(object).where(frame.notna(), "")
-    out = io.StringIO()
-    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)  # Also guards against a ; in a label.
+    frame = result if isinstance(result, pd.DataFrame) else result.to_frame()
+    frame = frame.reset_index() if any(frame.index.names) else frame
+    writer = csv.writer(out := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)  # Also guards a ";".
     writer.writerow(map(_inert, [*frame.columns, *record]))
-    writer.writerows(map(_inert, [*row, *record.values()]) for row in frame.to_numpy())
+    for row in frame.astype(object).where(frame.notna(), "").to_numpy():
+        writer.writerow(map(_inert, [*row, *record.values()]))
+        record = record | {"parameters": ""}
     return out.getvalue().encode("utf-8-sig")  # The mark tells Excel the encoding.
 
 
@@ -179,26 +158,27 @@ def _inert(cell: Any) -> Any:
     return cell
 
 
-def _graphml(result: Any, record: dict[str, str]) -> bytes:
-    def plain(data: dict[Any, Any]) -> dict[str, Any]:
-        """GraphML holds only numbers and text."""
-        values = {k: x.item() if isinstance(x, np.generic) else x for k, x in data.items()}
-        return {
-            str(k): x if isinstance(x, int | float) else str(x)
-            for k, x in values.items()
-            if x is not None
-        }
-
-    source = result.graph() if isinstance(result, Tree) else result
-    graph = nx.Graph()
-    graph.graph.update(
-        plain({k: x for k, x in source.graph.items() if "_default" not in k} | record)
-    )
-    graph.add_nodes_from((str(v), plain(data)) for v, data in _annotated(result).items())
-    if len(graph) < len(source):
-        raise ValueError("two vertices have the same label as text, such as 1 and '1'; rename one")
-    graph.add_edges_from((str(u), str(v), plain(data)) for u, v, data in source.edges(data=True))
+def _graphml(source: nx.Graph, vertices: pd.DataFrame, record: dict[str, str]) -> bytes:
+    graph = nx.MultiGraph() if source.is_multigraph() else nx.Graph()
+    about = {name: x for name, x in source.graph.items() if "_default" not in name}
+    [graph.graph], labels = _typed([about | record]), map(str, vertices.index)
+    graph.add_nodes_from(zip(labels, _typed(vertices.to_dict("records")), strict=True))
+    edges = zip(source.edges(), _typed([data for *_, data in source.edges.data()]), strict=True)
+    graph.add_edges_from((str(u), str(v), data) for (u, v), data in edges)
     nx.write_graphml_xml(graph, out := io.BytesIO(), infer_numeric_types=True)
     if found := _NOT_XML.search(out.getvalue().decode()):
         raise ValueError(f"GraphML cannot hold the character {found[0]!r} in a label; remove it")
     return out.getvalue()
+
+
+def _typed(rows: list[dict[Any, Any]]) -> list[dict[str, Any]]:
+    """Give each attribute one of GraphML's types that holds all its values, or else text."""
+    typed: list[dict[str, Any]] = [{} for _ in rows]
+    for name, column in pd.DataFrame(rows, dtype=object).items():
+        values = [x.item() if isinstance(x, np.generic) else x for x in column.dropna()]
+        kinds = set(map(type, values))
+        exact = all(abs(x) < 2 ** (53 if float in kinds else 63) for x in values if type(x) is int)
+        fits = kinds == {bool} or (kinds <= {int, float} and exact)
+        for i, value in zip(column.dropna().index, values, strict=True):
+            typed[i][str(name)] = value if fits else str(value)
+    return typed

@@ -1,224 +1,145 @@
-"""From text to a table of cells, without the notes around it."""
+"""From text or a DataFrame to a table: a DataFrame of text, indexed by the file's line numbers."""
 
+import csv
 import io
 import re
-from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from padic.io import layout, words
-from padic.io.links import Array, Request, quoted
-from padic.io.weights import is_number
+from padic.io.reading import Reading, check_limit, question, quoted
+from padic.io.words import key, like, remarks, standard_roles, tidy
 
-_REMARK = re.compile(r"\w:|\S+ \S+ \S|^[*†]")
-
-
-@dataclass
-class Table:
-    """Cells as text, and the line of the file on which each row starts."""
-
-    names: list[str]
-    cells: Array
-    lines: Array
-    named: bool
-    comments: str
-
-    def column(self, wanted: str | int) -> int:
-        """Return the position of a column given by name, in any letter case, or by position."""
-        if isinstance(wanted, int):
-            found = [wanted] if 0 <= wanted < len(self.names) else []
-        else:
-            found = [i for i, name in enumerate(self.names) if name == wanted] or [
-                i for i, name in enumerate(self.names) if words.key(name) == words.key(wanted)
-            ]
-        if len(found) != 1:
-            problem = "more than one column" if found else "no column"
-            raise ValueError(
-                f"There is {problem} {wanted!r}. The columns are {quoted(self.names, 50)}; "
-                "give one by name, or by its position from 0."
-            )
-        return found[0]
+SAMPLE = 200  # The lines from which the layout is told.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+# A mark and a space start a comment anywhere. `#1,#2` is an edge, and `#node1 node2` a header.
+COMMENT = re.compile(r'(?m)^(?:"?[#%](?:[ #%]|$)|```|"?sep=).*')
+# KONECT mixes spaces and tabs between numbers, and a decimal comma is no separator.
+_SPACED = re.compile(r" *\d+([ \t] *[-\d.eE]+)+\s*|[^\s,;]+ +[^\s,;]+ +-?\d+,\d+")
+_EDGE_DATA = re.compile(r"(?m)^(\S+ \S+) \{(?:'.*?(?<='weight': )([^,}]+).*|'.*|)\}$")
 
 
-def read_table(text: str, request: Request) -> Table:
-    """Split text into cells."""
-    text, comments = layout.without_comments(text, request)
-    head = text.split("\n", layout.SAMPLE)[: layout.SAMPLE]
-    separator, start, named = layout.find_table(head, request)
-    rows = layout.split(head[start:], separator)
-    cells, lines = _parse(text, separator, start, max(map(len, rows)), request)
-    request.notes.append(
-        f"Fields separated by {layout.SEPARATORS.get(separator, repr(separator))}."
-    )
-    if above := [line for line in head[:start] if words.key(line)]:
-        request.notes.append(f"Left out above the table: {quoted(above)}.")
-    first = [words.tidy(cell) for cell in rows[0]]
-    in_quotes = any(line.startswith('"1"') for line in head[start + 1 : start + 2])
-    if len(first) == 1:  # An isolated vertex, above the edges.
-        first += [""] * (cells.shape[1] - 1)
-    elif layout.has_row_names(first, cells, separator, in_quotes):
-        first, named = ["", *first], True
-        cells[0] = first
-    cells, lines = _without_footer(cells, lines, request)
-    if len(rows) > 2 and all(len(row) >= len(first) for row in rows[1:-1] if any(row)):
-        _check_last_line(text, separator, len(first), int(lines[-1]))
-    first, cells = _used_columns(first, cells, lines)
-    if request.header is not None:
-        named = request.header
-    elif not named:
-        named = layout.is_header(first, cells[1:], int(lines[0]), request)
-    _doubt_lone_cells(cells[named:], lines[named:], request)
-    if "\n#" in text or text[0] == "#":
-        _doubt_hashes(cells, lines, request)
-    if named:
-        return Table(first, *_without_header(first, cells, lines, request), True, comments)
-    request.notes.append("No header: the first row is data.")
-    if above and head[start - 1] == above[-1]:
-        request.doubts.append(f"Took line {start} as a title. If it is data, mend its fields.")
-    if first[0].isdigit() and first[-1] == str(len(cells) - 1) and len(cells) > 2:
-        if len(set(cells[1:, :2].ravel())) <= int(first[0]):
-            request.doubts.append(f"Line {lines[0]} is an edge here. If it is counts, delete it.")
-    return Table([str(i) for i in range(len(first))], cells, lines, False, comments)
+def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    """Spell a DataFrame as a file would. An index of labels becomes its first column."""
+    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
+        frame = frame.rename_axis([x or "" for x in frame.index.names])
+        frame = frame.reset_index(allow_duplicates=True)
+    table = frame.astype(object).where(frame.notna(), "").map(text_of).astype(object)
+    return _named(table.set_axis(range(1, len(table) + 1)), list(frame.columns))
 
 
-def _check_last_line(text: str, separator: str, width: int, line: int) -> None:
-    """Refuse a table of full rows whose last is short and has no line break."""
-    [last] = layout.split([text[text.rfind("\n") + 1 :]], separator)
-    if any(last) and len(last) < width and line > text.count("\n"):
-        raise ValueError(
-            f"Line {line} stops short, so the file seems cut off. Copy it again or, if it is "
-            "whole, end that line with a line break."
-        )
+def text_of(value: Any) -> str:
+    """Return a value as text. pandas holds ids as floats where some are missing."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def _used_columns(first: list[str], cells: Array, lines: Array) -> tuple[list[str], Array]:
-    """Return the first row and the cells, without the columns that are empty."""
-    if (spill := (cells[:, len(first) :] != "").any(axis=1)).any():
-        raise _too_many(int(lines[spill][0]))
-    used = [i for i, name in enumerate(first) if name or (cells[:, i] != "").any()]
-    if len(used) < 2:
-        raise ValueError(
-            f"Line {lines[0]} has one column, and a network needs two. If its fields have an "
-            "unusual separator, name it with separator=; if it is not UTF-8, name its encoding=."
-        )
-    return [first[i] for i in used], cells[:, used]
+def with_header(table: pd.DataFrame) -> pd.DataFrame:
+    """Take the first row for the header. Files that were joined repeat it."""
+    first = table.iloc[0]
+    alike = table[table.iloc[:, -1] == first.iloc[-1]]
+    return _named(table.drop(alike.index[(alike == first).all(axis=1)]), list(map(tidy, first)))
 
 
-def _without_header(
-    names: list[str], cells: Array, lines: Array, request: Request
-) -> tuple[Array, Array]:
-    """Leave out the first row, and its repeats where files were joined."""
-    headers = [0]
-    if words.roles(names):
-        alike = np.flatnonzero(cells[:, -1] == cells[0, -1]).tolist()
-        headers = [i for i in alike if [words.tidy(cell) for cell in cells[i]] == names]
-    request.tally("Repeats of the header left out", len(headers) - 1)
-    return np.delete(cells, headers, 0), np.delete(lines, headers)
+def _named(table: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
+    """A column goes by its position, unless it has a name of its own."""
+    own = [
+        x if x == i else str(x) if x != "" and names.count(x) == 1 else i
+        for i, x in enumerate(names)
+    ]
+    return table.set_axis(own, axis=1)
 
 
-def _doubt_lone_cells(cells: Array, lines: Array, request: Request) -> None:
-    """Warn of rows of one cell that has a space or a mark which the other labels lack."""
-    alone = cells[:, 1] == ""
-    alone[alone] = (cells[alone, 2:] == "").all(axis=1)
-    usual = "".join(map(words.tidy, cells[~alone, 0][: layout.SAMPLE]))
-    marks = set(",;|: ").difference(usual)
-    odd = {
-        label: line
-        for label, line in zip(map(words.tidy, cells[alone, 0]), lines[alone], strict=True)
-        if marks.intersection(label) and label not in request.keep | request.missing
-    }
-    if odd and usual:
-        request.doubts.append(
-            f"Line {min(odd.values())} has one cell, read as a vertex: {quoted(odd)}. List a note "
-            "or heading in missing= and a real label in keep=, or mend the line's separator."
-        )
+def split(line: str, separator: str) -> list[str]:
+    """Return the fields of one line."""
+    line = " ".join(line.split()) if separator == " " else line
+    return next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
 
 
-def _doubt_hashes(cells: Array, lines: Array, request: Request) -> None:
-    """Warn if a few rows start with #, and nothing suggests that labels do."""
-    marked = [i for i, cell in enumerate(cells[:, 0]) if cell.startswith("#")]
-    if 0 < len(marked) < len(cells) - 1 and not any("#" in cell for cell in cells[:, 1]):
-        request.doubts.append(
-            f"Line {lines[marked[0]]} starts with # and is read as data. A comment needs a space "
-            "after its #."
-        )
+def from_text(text: str, reading: Reading) -> pd.DataFrame:
+    """Split text into cells. The first row may or may not be a header."""
+    if " {" in text[:10_000]:  # networkx writes each edge's data as a dict.
+        text = _EDGE_DATA.sub(r"\1 \2", text)
+    separator, start = _layout(text.split("\n", SAMPLE)[:SAMPLE], reading)
+    *above, first, body = f"{text}\n".split("\n", start + 1)
+    reading.comments = "\n".join(above)
+    reading.report.append(f"Fields separated by {SEPARATORS.get(separator, repr(separator))}.")
+    if titles := [line for line in above if key(line) and not COMMENT.match(line)]:
+        reading.report.append(f"Left out above the table: {quoted(titles)}.")
+    if "#" in body or "%" in body or "`" in body:
+        body, comments = COMMENT.subn("", body)
+        reading.tally("Comment lines left out", comments)
+    first = first.lstrip("#% ") if COMMENT.match(first) else first
+    table, width = _parse(f"{first}\n{body}", separator, start), len(split(first, separator))
+    if table.shape[1] == width + 1 > 2 and table[width][1:].all() and table[0][1:].is_unique:
+        if first.startswith('"') or list(table[0][1:]) == list(table.iloc[0, :-1]):
+            table.iloc[0], width = ["", *table.iloc[0, :-1]], width + 1  # R's row names.
+    if width > 1 and (spill := table.iloc[:, width:].any(axis=1)).any():
+        raise question("too_many", table[spill])
+    last = split(text[text.rfind("\n") + 1 :], separator)
+    if 0 < len(last) < width and len(table) > 2 and table[len(last)][:-1].all():
+        if table.index[-1] > text.count("\n"):
+            raise question("last_line", table[-1:])
+    table = table[[column for column in table if any(table[column].to_numpy())]]
+    return table.set_axis(range(table.shape[1]), axis=1)
 
 
-def _too_many(line: int) -> ValueError:
-    return ValueError(
-        f"Line {line} has more fields than the table has columns. Put quotes around a label or "
-        "number that holds the separator, or name the right one with separator=."
-    )
-
-
-def _parse(
-    text: str, separator: str, start: int, width: int, request: Request
-) -> tuple[Array, Array]:
-    """Return the rows from line `start` on that are not empty, and their line numbers."""
-    body = text.split("\n", start)[-1].rstrip("\n") + "\n"
-    count = body.count("\n")
-    if width * count > 50 * len(body) + 10**6:
-        raise ValueError(f"One line has {width:,} fields, and most have far fewer: not a table.")
-    try:
-        cells = pd.read_csv(
-            io.BytesIO(body.encode()),
-            sep=r"\s+" if separator == " " else separator,
-            names=range(width),
-            dtype=object,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        ).to_numpy(copy=True)
-    except pd.errors.ParserError as error:
-        if found := re.search(r"fields in line (\d+)", str(error)):
-            raise _too_many(int(found[1]) + start) from None
-        found = re.search(r"row (\d+)", str(error))
-        where = f" on line {int(found[1]) + start + 1}" if found else ""
-        raise ValueError(
-            f"A quote{where} is never closed: the file is cut off, or the quote is a stray one."
-        ) from None
-    lines = np.arange(len(cells)) + start + 1
-    if len(cells) != count:  # Some quoted cell runs over several lines.
-        joined = ["".join(row) for row in cells]
-        breaks = np.array([row.count("\n") for row in joined])
-        lines += np.cumsum(breaks) - breaks
-        for i in np.flatnonzero(breaks):
-            if separator != " " and joined[i].count(separator) < (width - 1) * breaks[i]:
+def _layout(head: list[str], reading: Reading) -> tuple[str, int]:
+    """Return the separator, and the line from 0 on which the table starts."""
+    filled = [i for i, line in enumerate(head) if line.strip(' \t,;|"')]
+    data = [i for i in filled if not COMMENT.match(head[i])]
+    if not data:
+        raise question("empty")
+    marks = reading.separator or SEPARATORS
+    rows = {mark: {i: split(head[i].lstrip("#% "), mark) for i in filled} for mark in marks}
+    wanted = {key(x) for x in (reading.source, reading.target, reading.group) if isinstance(x, str)}
+    for mark, fields in rows.items() if reading.header is not False else ():
+        width = max(len(fields[i]) for i in data[len(data) // 2 :])
+        for i in filled[: filled.index(data[0]) + 30]:
+            row, above = fields[i], fields[i - 1] if i - 1 in data else []
+            # A sentence or a row of data may also hold the words "from" and "to".
+            prose = mark == " " and (len(row) > width or re.search("[,;\t]", head[i]))
+            if prose or sum(map(bool, above)) == len(row) or (i not in data and len(row) != width):
                 continue
-            request.doubts.append(
-                f"A quote on line {lines[i]} runs on to line {lines[i] + breaks[i]}. If those "
-                "lines are rows of their own, remove it."
-            )
-            break
-    empty = np.flatnonzero(cells[:, 0] == "")
-    empty = empty[(cells[empty] == "").all(axis=1)]
-    return np.delete(cells, empty, 0), np.delete(lines, empty)
+            if standard_roles(row) or (len(row) > 1 and wanted and wanted <= set(map(key, row))):
+                return mark, i
+    share = {mark: sum(len(rows[mark][i]) > 1 for i in data) / len(data) for mark in marks}
+    spaced = " " in marks and all(_SPACED.fullmatch(head[i]) for i in data[1:] or data)
+    mark = " " if spaced else max(share, key=lambda mark: min(0.5, share[mark]))
+    if mark in ";," and sum(share.get(other, 0) == 1 for other in ";,|") > 1:
+        if not re.search(r"\d,\d+$", head[data[-1]]):
+            raise question("separator", pd.DataFrame(head, range(1, len(head) + 1)).iloc[data])
+    # A title is narrower than the table, and is set apart by an empty row or reads as a note.
+    cells = {i: list(filter(None, rows[mark][i])) or [""] for i in data}
+    whole = [i for i in data if len(cells[i]) >= min(3, max(2, len(cells[data[-1]]) - 1))] or data
+    firsts = {cells[i][0] for i in whole}
+    odd = [i for i in data if i < whole[0] and not like(firsts)(cells[i][0])]
+    titles = [i for i in odd if i + 1 not in data or remarks(cells[i][:1], firsts)]
+    return mark, next(i for i in data if i > max(titles, default=-1))
 
 
-def _without_footer(cells: Array, lines: Array, request: Request) -> tuple[Array, Array]:
-    """Leave out a row of totals, and remarks that an empty row sets apart below the table."""
-    gaps = [i for i in range(max(2, len(cells) - 30), len(cells)) if lines[i] > lines[i - 1] + 1]
-    end = next((i for i in gaps if _are_remarks(cells[i:], cells[1:i])), len(cells))
-    label = next((cell for cell in cells[end - 1] if cell), "")
-    if end > 2 and words.key(label) in ("total", "totals", "grandtotal", "sum"):
-        if all(is_number(cell) or cell in ("", label) for cell in cells[end - 1]):
-            end -= not (cells[: end - 1] == label).any() and label not in request.keep
-    if end < len(cells):
-        left = quoted(" ".join(row).strip() for row in cells[end:])
-        request.doubts.append(f"Left out below the table, from line {lines[end]}: {left}.")
-    return cells[:end], lines[:end]
-
-
-def _are_remarks(rows: Array, above: Array) -> bool:
-    """Tell whether rows are headed as notes, or each is a sentence or a word unlike the ids."""
-    if words.key("".join(rows[0])) in ("note", "notes", "footnotes", "legend"):
-        return True
-    for row in rows:
-        column, *others = np.flatnonzero(row != "")
-        text, ids = row[column], above[: layout.SAMPLE, column]
-        sentence = not others and _REMARK.search(text)
-        numbered = len(ids) > 2 and all(label[-1:].isdigit() for label in ids)
-        if not sentence and (not numbered or re.search(r"\d", text) or (above == text).any()):
-            return False
-    return True
+def _parse(text: str, separator: str, start: int) -> pd.DataFrame:
+    """Return the rows that are not empty, of a text that follows line `start` of its file."""
+    width = max(len(split(line, separator)) for line in text.split("\n", SAMPLE)[:SAMPLE])
+    count = text.count("\n")
+    check_limit(
+        "Cells, if each row were as long as the longest", width * count, 50 * len(text) + 10**6
+    )
+    ruler = separator.join("x" * width)  # pandas takes the number of fields from its first line.
+    data, mark = io.BytesIO(f"{ruler}\n{text}".encode()), separator.replace(" ", r"\s+")
+    as_text = {"dtype": object, "na_filter": False, "skip_blank_lines": False, "header": None}
+    try:
+        table = pd.read_csv(data, sep=mark, skipinitialspace=True, **as_text)[1:]
+    except pd.errors.ParserError:
+        lines = pd.Series(text.split("\n"), range(start + 1, start + count + 2))
+        if (long := lines.map(lambda line: len(split(line, separator)) > width)).any():
+            raise question("too_many", lines[long].to_frame()) from None
+        raise question("quote", lines[lines.str.count('"') % 2 == 1].to_frame()) from None
+    table.index += start
+    if len(table) < count:  # Some quoted cell runs over several lines.
+        texts = table.sum(axis=1)
+        breaks, held = texts.str.count("\n"), texts.str.count(re.escape(separator))
+        table.index += (breaks.cumsum() - breaks).to_numpy()
+        if (rows := (breaks > 0) & (held >= (width - 1) * breaks)).any():
+            raise question("quote", table[rows.to_numpy()])
+    unled = table[table[0] == ""]
+    return table.drop([line for line, *row in unled.itertuples() if not "".join(row).strip()])

@@ -1,54 +1,80 @@
-"""Cells as numbers, with either decimal mark."""
+"""The numbers on the links: which column, how they are spelt, and whether they are distances."""
 
-import re
-import unicodedata
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from padic.io import words
-from padic.io.links import Array, Request
-
-_TRUTH = {"TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}
-_NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-
-
-def is_number(cell: str) -> bool:
-    """Tell whether a cell is a number, with either decimal mark."""
-    return cell in _TRUTH or bool(_NUMBER.fullmatch(cell.strip()))
+from padic.io.labels import Labels
+from padic.io.reading import Reading, UnclearFile, question
+from padic.io.roles import column
+from padic.io.words import HEADINGS, headed, key
 
 
-def numbers(cells: Array, lines: Array, request: Request) -> Array:
-    """Return rows of cells as floats, with NaN for a missing value."""
+def numbers(table: pd.DataFrame, columns: list[Any], reading: Reading) -> Any:
+    """Return columns as floats, with NaN for a missing value."""
+    if reading.decimal != "," and not reading.missing:
+        with suppress(ValueError):
+            return table[columns].to_numpy().astype(float)
+    found = Labels(table, columns, reading)
+    found.drop([*found.words("blank"), "nan", "-", "."])
+    texts = pd.Series(found.names, found.names, dtype=str).str.normalize("NFKC").str.lower()
+    texts = texts.replace({"true": "1", "false": "0"}).str.replace("−", "-")
+    commas = texts.str.fullmatch(r"-?[\d. ]*,\d+(e.*)?")
+    grouped = texts.str.fullmatch(r"-?[1-9]\d{0,2}[,.]\d{3}")
+    if not reading.decimal and commas.any() and (grouped[commas].all() or grouped[~commas].any()):
+        raise question("decimal", found.rows(texts.index[commas]))
+    decimal, grouping = (
+        ",." if reading.decimal == "," or (not reading.decimal and commas.any()) else ".,"
+    )
+    plain = texts.str.replace(rf"(?<=\d)[ '{grouping}](?=\d{{3}}(\D|$))", "", regex=True)
+    texts = texts.where(texts.str.match("-?0"), plain).str.replace(decimal, ".")
+    if bad := list(texts.index[pd.to_numeric(texts, errors="coerce").isna()]):
+        raise question("number", found.rows(bad), labels=bad)
+    return np.append(texts.to_numpy(object).astype(float), np.nan)[found.codes]
+
+
+def check_sense(reading: Reading, distances: str, similarities: str = "") -> None:
+    """Refuse a cut that runs the wrong way. Each text is a sign of that sense, if there is one."""
+    if reading.distances is None and distances and reading.max_distance is None:
+        raise question("distances", sign=distances)
+    if reading.distances is None and similarities and reading.max_distance is not None:
+        raise question("similarities", sign=similarities)
+
+
+def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
+    """Return the number on each row of a list, or None if it has none."""
+    others, needed = table.columns.drop(ends), reading.has_cut or reading.weight is not None
+    roles = ["weight", "distance"][:: 1 if reading.max_distance is None else -1]
+    found = [name for role in roles for name in headed(others, HEADINGS[role])]
+    if reading.weight is not None:
+        found = [column(table, "weight", reading.weight)]
+    elif ends == [0, 1] and 2 in others and (needed or reading.source is None):
+        found = [2]
+    if not found and needed and len(table):
+        raise question("weight", columns=list(others))
+    if not found or (
+        not needed and reading.distances is False and key(found[0]) in HEADINGS["distance"]
+    ):
+        return None
+    sign, heading = f"they are called {found[0]!r}", key(found[0])
+    is_distance = heading in HEADINGS["distance"] or "distance" in heading
+    check_sense(reading, sign * is_distance, sign * (heading in HEADINGS["similarity"]))
     try:
-        if request.decimal != ",":
-            return cells.astype(float)
-    except ValueError:
-        pass
-    codes, distinct = pd.factorize(cells.ravel())
-    texts = [unicodedata.normalize("NFKC", cell).strip().replace("−", "-") for cell in distinct]
-    texts = [_TRUTH.get(text) or re.sub(r"(?<=\d)[ '](?=\d{3})", "", text) for text in texts]
-
-    def refuse(position: int, why: str) -> ValueError:
-        row = np.argmax(codes == position) // (cells.size // len(cells))
-        return ValueError(f"Line {lines[row]} has the weight {distinct[position]!r}, {why}.")
-
-    decimal = request.decimal
-    commas = [i for i, text in enumerate(texts) if "," in text and is_number(text)]
-    if commas and not decimal:
-        thousands = all(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", texts[i]) for i in commas)
-        if thousands or any(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) for text in texts):
-            raise refuse(commas[0], "where the comma is unclear. Set decimal=',' or decimal='.'")
-        decimal = ","
-        request.notes.append("Weights have a decimal comma.")
-    grouping = re.compile(rf"(?<=[0-9]){'[.]' if decimal == ',' else ','}(?=\d{{3}}(\D|$))")
-    values = np.empty(len(texts))
-    for i, text in enumerate(texts):
-        text = text if re.match("-?0", text) else grouping.sub("", text)
-        try:
-            values[i] = float(text.replace(",", ".") if decimal == "," else text)
-        except ValueError:
-            if text not in words.BLANKS | request.missing | {"-", "."}:
-                raise refuse(i, "which is no number. Correct it, or list it in missing=") from None
-            values[i] = np.nan
-    return np.take(values, np.asarray(codes, dtype=np.intp)).reshape(cells.shape)
+        weights = numbers(table, found[:1], reading)[:, 0]
+    except UnclearFile as error:
+        if needed:
+            raise
+        return reading.report.append(f"Weights left out. {error.cause}")
+    if found == [2] and not needed and not weights.all():
+        raise question("zeros", table[weights == 0])
+    own = weights[table[ends[0]] == table[ends[1]]]
+    check_sense(reading, "each is 0 from itself" * bool(needed and len(own) > 2 and not own.any()))
+    if heading == "combinedscore" and reading.threshold not in (None, 0, 1):
+        if (reading.threshold > 1) != (np.nanmax(weights) > 1):
+            raise question("scale", high=np.nanmax(weights))
+    reading.report.append(
+        f"Numbers from {found[0]!r}: {np.fmin.reduce(weights):g} to {np.fmax.reduce(weights):g}."
+    )
+    return weights

@@ -1,107 +1,83 @@
-"""The words by which columns and placeholders are recognised."""
+"""What one heading or one cell says. The words themselves stand in `words.toml`."""
 
 import re
+import tomllib
 import unicodedata
-from collections.abc import Sequence
-from decimal import Decimal
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+from typing import Any
 
-from padic.io.placeholders import is_unknown
-
-CASES = (
-    "caseid id case patientid patient infectee infecteeid infected caseno casenumber personid "
-    "person participantid participant respondentid respondent subjectid subject name"
-).split()
-INFECTORS = (
-    "infector infectorid infectedby infectedbyid sourcecase sourcecaseid indexcaseid parent "
-    "parentid recruiter recruiterid recruitedby"
-).split()
-SOURCES = (
-    "source from src sourceid fromid sourcenode fromnode fromnodeid srcnid srcid sender ego bait "
-    "regulator tf origin donor"
-).split()
-TARGETS = (
-    "target to dst targetid toid targetnode tonode tonodeid dstnid dstid receiver recipient alter "
-    "prey targetgene destination dest"
-).split()
-MEMBERS = ["orf", "protein", "proteinid", "gene", "geneid", "member", "memberid", "node", *CASES]
-GROUPS = [
-    word + ending
-    for word in "group complex venue household cluster event community team location place".split()
-    for ending in ("", "id", "name")
+WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+HEADINGS: dict[str, list[str]] = {role: text.split() for role, text in WORDS["headings"].items()}
+HEADINGS["member"] += HEADINGS["case"]
+_CELLS = {kind: re.compile(pattern, re.VERBOSE) for kind, pattern in WORDS["cells"].items()}
+_PAIRS = [(stem + a, stem + b) for stem in HEADINGS["paired"] for a, b in ("12", "ab")]
+_TABLES = [
+    ("line list", HEADINGS["infector"], HEADINGS["case"]),
+    ("edge list", HEADINGS["source"], HEADINGS["target"]),
+    ("edge list", HEADINGS["case"], HEADINGS["contact"]),
+    *(("edge list", [a], [b]) for a, b in [*_PAIRS, ("u", "v"), ("i", "j")]),
+    ("membership table", HEADINGS["member"], HEADINGS["group"]),
+    ("Cytoscape table", ["interaction"], ["sharedname", "name"]),
 ]
-WEIGHTS = "weight combinedscore score correlation corr cor r similarity value freq count".split()
-STEMS = "node protein gene vertex person id case interactor participant name actor var item".split()
 
-# Programs write these for a missing value, in any column.
-BLANKS = frozenset(["", "NA", "<NA>", "N/A", "n/a", "#N/A", "NaN", "NULL", "\\N"])
-_ALSO_NAMES = frozenset("na nan unk Na Nan Nat".split())  # Of genes, or of people.
-_NO_INFECTOR = frozenset(
-    "no nd nk index indexcase primary primarycase seed import imported community travel".split()
-)
+Roles = tuple[str, Any, Any]  # The kind of table, and its columns of source and target or group.
+
+
+def key(name: Any) -> str:
+    """Return the letters and digits of a heading, in lower case."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(name)).casefold())
+
+
+def headed(names: Iterable[Any], words: list[str]) -> list[Any]:
+    """Return the names that are among these words, in the order of the words."""
+    return sorted((x for x in names if key(x) in words), key=lambda x: words.index(key(x)))
+
+
+def standard_roles(names: Iterable[Any]) -> Roles | None:
+    """Return the roles that a header states, if it states any."""
+    by_key = {key(name): name for name in names}
+    for third in [word for word in by_key if word[-1:] in ("3", "c")]:  # Three are no pair.
+        by_key.pop(third[:-1] + {"3": "1", "c": "a"}[third[-1]], None)
+    for kind, *roles in _TABLES:
+        first, second = ([by_key[word] for word in words if word in by_key] for words in roles)
+        if first and second:
+            return kind, first[0], second[0]
+    return None
+
+
+def reads_as(cell: str, *kinds: str) -> bool:
+    """Tell whether a cell is of any of these kinds, which `words.toml` defines."""
+    return any(_CELLS[kind].fullmatch(cell) for kind in kinds)
 
 
 def tidy(cell: str) -> str:
     """Return a cell without what cannot be seen: outer and odd spaces, and split accents."""
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", cell))
-    return " ".join(cell.split())
+    return " ".join(unicodedata.normalize("NFC", cell).replace("\u200b", "").split())
 
 
-def key(name: str) -> str:
-    """Return the letters and digits of a name, in lower case."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+def spelling(label: str, zeros: bool = True) -> str:
+    """Return what spellings share: P1 and p1, 1e+05 and 100000; with `zeros`, C7 and C-007."""
+    text = unicodedata.normalize("NFKC", label).casefold().replace(" ", "").removesuffix(".")
+    if "e+" in text and re.fullmatch(r"\d(\.\d+)?e\+\d\d", text):
+        text = f"{float(text):.0f}"
+    return re.sub(r"(?<!\d)0+(?=\d)|\B[-_]|\b[-_](?=\d)|\.0$", "", text) if zeros else text
 
 
-def likenesses(labels: list[str], zeros: bool) -> list[str]:
-    """Return what spellings share: P1 and p1, 1e+05 and 100000; with `zeros`, 7 and 007."""
-    text = unicodedata.normalize("NFKC", "\n".join(["", *labels, ""])).casefold()
-    text = text.replace(" ", "").replace(".\n", "\n")
-    text = re.sub(r"\n(\d+)\.0+(?=\n)", r"\n\1", text) if ".0" in text else text
-    if "e+" in text:
-        text = re.sub(r"(?m)^\d(\.\d+)?e\+\d\d$", lambda found: f"{Decimal(found[0]):f}", text)
-    if zeros:
-        text = re.sub(r"\n0+(?=\d+\n)", "\n", text)
-    return text.split("\n")[1:-1]
+def like(ids: Collection[str]) -> Callable[[str], bool]:
+    """Return a test of whether a label is made as these ids are: as Q7 is like P12, or a hash."""
+
+    def pattern(label: str) -> str:
+        return re.sub("[A-Z]", "A", re.sub(r"\d+", "9", label))
+
+    patterns, alphabet = {x for x in map(pattern, ids) if "9" in x}, set("".join(ids))
+    hashes = set(map(len, ids)) if len(patterns) > 5 else set()
+    return lambda x: pattern(x) in patterns or (hashes == {len(x)} and set(x) <= alphabet)
 
 
-def is_placeholder(cell: str) -> bool:
-    """Tell whether a cell in an infector column names no case."""
-    return is_unknown(cell) or key(cell) in _NO_INFECTOR or not key(cell)
-
-
-def is_void(label: str) -> bool:
-    """Tell whether a vertex's own label looks like a placeholder."""
-    return label not in _ALSO_NAMES and is_unknown(label)
-
-
-def find(names: Sequence[str], words: Sequence[str]) -> int | None:
-    """Return the position of the name that comes first among `words`."""
-    keys = [key(name) for name in names]
-    return next((keys.index(word) for word in words if word in keys), None)
-
-
-def twins(first: str, second: str) -> str | None:
-    """Return the stem of two names such as node1 and node2; u and v have an empty one."""
-    a, b = sorted((key(first), key(second)))
-    if (a, b) in (("u", "v"), ("i", "j"), ("x", "y")):
-        return ""
-    ends = (a[-1:], b[-1:])
-    return a[:-1] if a[:-1] == b[:-1] and ends in (("1", "2"), ("a", "b")) else None
-
-
-def roles(names: Sequence[str]) -> tuple[str, int, int] | None:
-    """Return the kind of table that a header announces, and its source and target or group."""
-    keys = [key(name) for name in names]
-    ends = [(SOURCES, TARGETS), (CASES, ["contactid", "contact"])]
-    ends += [([stem + a], [stem + b]) for stem in STEMS for a, b in ("12", "ab")]
-    choices = [("line list", INFECTORS, CASES), *(("edge list", *pair) for pair in ends)]
-    if sum(name in GROUPS for name in keys) == 1:
-        choices.append(("membership table", MEMBERS, GROUPS))
-    position = {name: i for i, name in reversed(list(enumerate(keys)))}
-    for kind, first, second in choices:
-        found = [
-            [position[word] for word in words if word in position] for words in (first, second)
-        ]
-        if all(found):
-            return kind, found[0][0], found[1][0]
-    return None
+def remarks(cells: Iterable[str], labels: Collection[str]) -> list[str]:
+    """Return the cells that read as a note or a total, and not as more of these labels."""
+    marks, is_like = set(" :;,|*#%{").difference("".join(labels)), like(labels)
+    numbered = len(labels) > 1 and all(map(is_like, labels))
+    odd = [cell for cell in cells if labels and cell and cell not in labels and not is_like(cell)]
+    return [x for x in odd if marks & set(x) or reads_as(x, "total") or (numbered and x.isalpha())]

@@ -1,5 +1,6 @@
 """One look for every figure: Okabe-Ito colours, which colour-blind readers can tell apart."""
 
+import io
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -38,3 +39,9 @@ def figure(
     for ax in fig.axes:
         ax.spines[["top", "right"]].set_visible(False)
     return fig, axes
+
+
+def png(fig: Figure) -> bytes:
+    """Render a figure."""
+    fig.savefig(buffer := io.BytesIO(), format="png", pil_kwargs={"compress_level": 1})
+    return buffer.getvalue()

@@ -1,7 +1,6 @@
 """The one helper behind every slider: controls above a picture that follows them."""
 
 import html
-import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,6 +9,8 @@ import ipywidgets
 import matplotlib.pyplot as plt
 from IPython.display import display
 from matplotlib.figure import Figure
+
+from padic.plots.style import png
 
 # The theme's own text colour can be read in either theme; the stripe marks the error.
 _ALERT = "white-space:pre-wrap;line-height:1.4;padding-left:.6em;border-left:4px solid #D55E00"
@@ -23,13 +24,6 @@ _EITHER = f"""<style>
 {_NOTE}:has(+ * + * {_LIVE}),
 {_NOTE} + :has(+ * {_LIVE}) {{ display: none }}
 </style>"""
-
-
-def png(fig: Figure) -> bytes:
-    """Render a figure."""
-    buffer = io.BytesIO()
-    fig.savefig(buffer, format="png", pil_kwargs={"compress_level": 1})
-    return buffer.getvalue()
 
 
 @contextmanager

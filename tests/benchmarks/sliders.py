@@ -5,7 +5,7 @@ import statistics
 
 import matplotlib.pyplot as plt
 
-from padic.widgets.explorer import png
+from padic.plots.style import png
 from tests.benchmarks.timing import Row, best
 from tests.widgets.explorers import SCRIPTS, explorers, positions
 

@@ -18,7 +18,7 @@ from padic.groups.levels import cut
 from padic.groups.louvain import renumber
 from padic.groups.network import Network
 from padic.plots.groups import _pack
-from padic.widgets.explorer import png
+from padic.plots.style import png
 from tests import oracles
 from tests.groups.planted import agreement, complexes_matched, planted, without_groups
 

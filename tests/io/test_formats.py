@@ -35,7 +35,8 @@ def test_what_networkx_writes_comes_back_whatever_the_file_is_called(read, write
     content = written(write, kind(example()))
     for form in (content, gzip.compress(content), content.decode().encode("utf-16")):
         graph = read(form, "no-extension")
-        assert type(graph) is nx.Graph and graph.adj == example().adj
+        assert type(graph) is nx.Graph and list(graph) == list(example())
+        assert list(graph.edges(data="weight")) == list(example().edges(data="weight"))
     assert write is nx.write_pajek or graph.nodes["nan"]["ward"] == "A"
     assert edges(read(content, threshold=2)) == ["001-1"]
 
@@ -70,6 +71,7 @@ def test_graphml_from_igraph_goes_by_name(read):
     [
         ('*Vertices 3\n1 "a b"\n2 c\n3 "d\'e"\n*Arcs\n1 2\n*Edges\n2 3 1', 3, ["a b-c", "c-d'e"]),
         ("% note\n*vertices 4\n\n*edgeslist\n1 2 3\n", 4, ["1-2", "1-3"]),
+        ("A choir\n\n*Vertices 3 2\n*Matrix\n1\n0\n", 3, ["1-3"]),
         ('*Vertices 2\n1 "x"\n2 "x"\n*Matrix\n0 1\n0 0\n', 2, ["1-2"]),
     ],
 )
@@ -82,6 +84,32 @@ def test_pajek(read, text, n, expected):
 def test_sif_has_a_kind_in_the_middle_and_any_number_of_targets(read, separator):
     graph = read("a binds b\nb binds c d\ne\n".replace(" ", separator), "net.SIF")
     assert (len(graph), edges(graph)) == (5, ["a-b", "b-c", "b-d"])
+
+
+def test_gml_numbers_as_igraph_writes_them(read):
+    nodes = "node [ id 0 x -Inf ] node [ id 1 x NaN graphics [ id 7 ] ]"
+    graph = read(f"graph [ {nodes} edge [ source 0 target 1 weight 1e-05 ] ]")
+    assert graph["0"]["1"] == {"weight": 1e-05} and graph.nodes["0"] == {"x": -float("inf")}
+
+
+def test_graphml_may_be_nested_and_have_any_namespace_and_types(read):
+    graph = read(
+        """<graphml xmlns="urn:old"><key id="s" for="node" attr.name="ill" attr.type="boolean"/>
+        <key id="t" attr.name="tags" attr.type="string[]"><default>[]</default></key><graph>
+        <node id="a"><data key="s"> true </data></node><edge source="a" target="b"/>
+        <node id="ward"><graph><node id="b"/><node id="c"/><edge source="b" target="c"/></graph>
+        </node></graph></graphml>"""
+    )
+    assert (len(graph), edges(graph)) == (4, ["a-b", "b-c"])
+    assert graph.nodes["a"] == {"ill": True, "tags": "[]"}
+
+
+def test_exports_of_format_1_open_whole(shared, read):
+    for path in (shared / "inputs" / "exported").glob("*.graphml"):
+        graph, stored = read(path.read_bytes()), nx.read_graphml(path)
+        assert graph.adj == stored.adj and dict(graph.nodes) == dict(stored.nodes)
+        for name in stored.graph.keys() - {"node_default", "edge_default"}:
+            assert graph.graph.get(f"stored_{name}", graph.graph[name]) == stored.graph[name]
 
 
 BANNER = "%%MatrixMarket matrix coordinate real symmetric\n"
@@ -104,12 +132,14 @@ def test_matrix_market(read):
         (BANNER + "3 3 99999999999\n2 1 1\n", "cut off"),
         (BANNER + "99999999999 99999999999 1\n2 1 1\n", "limit"),
         (BANNER.replace("symmetric", "general") + "3 4 1\n2 1 1\n", "square"),
-        ("%%MatrixMarket matrix array real general\n2 2\n0\n.3\n.3\n0\n", "threshold="),
+        ("%%MatrixMarket matrix array real general\n2 2\n0\n.3\n.3\n0\n", "max_distance="),
+        (BANNER.replace("real", "integer") + "3 3 1\n2 1 0.7\n", "integer.*0.7"),
+        (BANNER + "3 3 1\n2 1 1x\n", "real.*1x"),
         ("*Vertices 99999999999\n*Edges\n", "limit"),
-        ("*Vertices 2\n*Edges\n1 3\n", "line 3.*vertex 3"),
+        ("*Vertices 2\n*Edges\n1 3\n", "does not list: 3"),
         ("*Vertices 2\n*Edges\n1", "line 3.*short"),
         ('*Vertices 2\n1 "a"\n', "cut off"),
-        ("a pp b\nb pp c\nc pp", "Line 3"),
+        ("a pp b\nb pp c\nc pp", "line 3"),
         ('<!DOCTYPE g [<!ENTITY a "b">]><graphml/>', "entities"),
         ("<graphml><graph/><graph/></graphml>", "2 graphs"),
     ],

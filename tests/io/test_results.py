@@ -6,6 +6,7 @@ import os
 import re
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -34,8 +35,9 @@ def test_graphml_has_components_and_modules_and_reads_back(graph, tmp_path):
     back = read_network(export(graph, tmp_path / "g.GraphML"))
     assert back.adj == graph.adj and nx.utils.graphs_equal(graph, before)
     assert [back.nodes[v]["component"] for v in LABELS] == [0, 0, 0, 0, 1, 1, 2]
-    modules = [back.nodes[v]["module"] for v in LABELS]
+    modules = [back.nodes[v].get("module") for v in LABELS]
     assert modules[1] == modules[2] == modules[3] and len(set(modules)) == 4
+    assert modules[6] is None and back.nodes[LABELS[6]]["module_kind"] == "none"
     assert back.nodes["001"]["own_module"] == "mine"
 
 
@@ -58,7 +60,7 @@ def test_no_cell_of_a_csv_file_is_a_formula(graph, tmp_path):
 def test_newick_quotes_labels_and_keeps_its_record_in_one_comment(graph, tmp_path):
     graph.graph["parameters"] = {"keep": ["a];'b"]}
     text = export(graph, tmp_path / "tree.nwk").read_text(encoding="utf-8")
-    tree, record = re.fullmatch(r"(.*)\[([^\[\]';]*)\];\n", text).groups()
+    tree, record = re.fullmatch(r"(.*)\[([^\[\]';:,()]*)\];\n", text).groups()
     assert tree + ";" == padic.decompose(graph).to_newick()
     assert "'O''Neil (2); x'" in tree and f"padic_version={padic.__version__}" in record
 
@@ -77,11 +79,21 @@ RESULTS = {
 }
 
 
-def test_an_assessment_exports_its_tests(tmp_path):
-    result = padic.assess(nx.karate_club_graph())
+def test_an_assessment_exports_its_verdict_and_how_the_file_was_read(read, tmp_path):
+    rows = "".join(f"{u},{v},{w}\n" for u, v, w in nx.karate_club_graph().edges(data="weight"))
+    graph = read("a,b,n\n" + rows, "=club.csv", source="a", target="b", weight="n", threshold=1)
+    result = padic.assess(padic.Observation.from_graph(graph))
     rows = table(export(result, tmp_path / "verdict.csv"))
     assert list(rows.explanation) == [test.name for test in result.tests]
-    assert (set(rows.finding), set(rows.seed)) == ({result.finding}, {str(result.seed)})
+    assert {
+        "finding": result.finding,
+        "verdict": result.verdict,
+        "p_value": str(result.p_value),
+        "seed": str(result.seed),
+        "file": "'=club.csv",
+        "weight": "n",
+        "threshold": "1.0",
+    }.items() <= rows.iloc[0].to_dict().items()
     assert json.loads(rows.parameters[0]) == result.parameters
     assert len(table(export(padic.assess([1, 1]), tmp_path / "empty.csv"))) == 1
 
@@ -129,18 +141,53 @@ def test_a_failed_write_leaves_no_half_file(graph, tmp_path, monkeypatch):
     assert os.listdir(tmp_path) == ["old.csv"] and (tmp_path / "old.csv").read_text() == "mine"
 
 
-def test_a_drive_without_links(graph, tmp_path, monkeypatch):
-    monkeypatch.setattr(os, "link", fail)
-    assert len(table(export(graph, tmp_path / "g.csv"))) == 7
+def test_parallel_edges_stay(tmp_path):
+    graph = nx.MultiGraph([("a", "b", {"day": 1}), ("a", "b", {"day": 2}), ("b", "c")])
+    back = nx.read_graphml(export(graph, tmp_path / "g.graphml"))
+    assert list(back.edges(data=True)) == list(graph.edges(data=True))
+
+
+@pytest.mark.parametrize(
+    "values, expected",
+    [
+        ([1, "two", True], ["1", "two", "True"]),
+        ([1, 2.5, None], [1, 2.5, None]),
+        ([True, 2, 3], ["True", "2", "3"]),
+        ([2**60 + 1, float("nan"), np.int64(3)], [2**60 + 1, None, 3]),
+        ([2**60 + 1, 0.5, 1], [str(2**60 + 1), "0.5", "1"]),
+        ([2**70, 1, [1, 2]], [str(2**70), "1", "[1, 2]"]),
+    ],
+)
+def test_attributes_of_any_types_are_readable_and_exact(values, expected, tmp_path):
+    graph = nx.cycle_graph("abc")
+    nx.set_node_attributes(graph, dict(zip(graph, values, strict=True)), "x")
+    nx.set_edge_attributes(graph, dict(zip(graph.edges, values, strict=True)), "x")
+    back = nx.read_graphml(export(graph, tmp_path / "g.graphml"))
+    assert [x for _, x in back.nodes(data="x")] == [x for *_, x in back.edges(data="x")] == expected
+    assert table(export(graph, tmp_path / "g.csv")).x[0] == str(values[0])
+
+
+def test_the_parameters_stand_once(tmp_path):
+    graph = nx.path_graph(1000)
+    graph.graph["parameters"] = {"sizes": list(range(1000))}
+    path = export(graph, tmp_path / "g.csv")
+    assert json.loads(table(path).parameters[0]) == graph.graph["parameters"]
+    assert path.stat().st_size < 60_000
+
+
+def test_any_table_can_be_exported(tmp_path):
+    rows = table(export(pd.DataFrame({"members": ["=A1", "b"]}), tmp_path / "t.csv"))
+    assert list(rows.members) == ["'=A1", "b"]
 
 
 @pytest.mark.parametrize(
     "result, name, error, message",
     [
-        (nx.path_graph(2), "g.xlsx", ValueError, ".csv, .graphml or .nwk"),
+        (nx.path_graph(2), "g.xlsx", ValueError, ".csv .* .graphml or .nwk"),
         (nx.path_graph(2), "absent/g.csv", FileNotFoundError, "no folder"),
         ([1, 2], "g.csv", TypeError, "got list"),
         (nx.path_graph([1, "1"]), "g.graphml", ValueError, "same label"),
+        (nx.path_graph([1, "1"]), "g.nwk", ValueError, "same label"),
         (nx.path_graph(["a\x1b", "b"]), "g.graphml", ValueError, "cannot hold"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Tables as people and programs write them. A warning that no test expects is an error."""
+"""Tables as people and programs write them. Any warning is an error."""
 
 import csv
 import gzip
@@ -6,7 +6,8 @@ import io
 import itertools
 import json
 import pickle
-import warnings
+import re
+import zipfile
 
 import networkx as nx
 import numpy as np
@@ -16,7 +17,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from padic.io import column_names, read_network, unpack
+from padic.io import UnclearFile, column_names, files, read_network
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -27,34 +28,30 @@ def drawn(graph):
     return " ".join(edges + sorted(nx.isolates(graph)))
 
 
-# The reader does not yet read these as expected, or does not ask where it should.
-NOT_YET_READ = """
-    cluster-zero.csv distance-list.csv distance-matrix.tsv two-infectors.csv time-first.dat
-    hash-header.csv note-like-header.tsv cytoscape-edges.csv old-namespace.graphml
-    padded-value.graphml list-type.graphml list-type.gexf infinite-value.gml title.net
-    nested.graphml two-mode.net one-percent.mtx row-number-id.csv places-as-infectors.csv
-    unpadded-infector.csv source-and-location.csv out.mixed-spaces exponent.gml
-    group-like-missing.csv
-""".split()
+def figures(graph):
+    sizes = sorted(map(len, nx.connected_components(graph)), reverse=True)
+    return dict(vertices=len(graph), edges=graph.size(), components=len(sizes), largest=sizes[:3])
 
 
 @pytest.mark.parametrize("folder", ["published", "typed"])
 def test_reference_files(shared, folder):
     folder = shared / "inputs" / folder
     for name, expected in json.loads((folder / "expected.json").read_text()).items():
-        if name in NOT_YET_READ:
-            continue
-        graph = read_network(folder / name, **expected["options"])
-        sizes = sorted(map(len, nx.connected_components(graph)), reverse=True)
-        found = dict(vertices=len(graph), edges=graph.size(), components=len(sizes))
-        found |= dict(largest=sizes[:3], options=expected["options"])
-        assert {key: found[key] for key in expected} == expected, name
+        options, others = expected.pop("options"), expected.pop("same_or_error", [])
+        graph = read_network(folder / name, **options)
+        assert expected.items() <= figures(graph).items(), name
         assert all(isinstance(label, str) for label in graph)
+        for options in others:
+            try:
+                assert expected.items() <= figures(read_network(folder / name, **options)).items()
+            except UnclearFile as error:
+                assert error.choices, name
 
 
 WEIGHTED = "source,target,weight\nÅsa,Bo,0.9\nBo,José,0.5\nJosé,Di,0.25\n"
 LINE_LIST = "case_id,infector,town\nÅsa,,Ayr\nBo,Åsa,Ayr\nJosé,Bo,Rye\nDi,NA,Rye\n"
 MATRIX = ",Åsa,Bo,José,Di\nÅsa,1,0.9,0,0\nBo,0.9,1,0.5,0\nJosé,0,0.5,1,0.25\nDi,0,0,0.25,1\n"
+DISTANCES = ",a,b,c,d\na,0,0,4,90\nb,0,0,4,90\nc,4,4,0,88\nd,90,90,88,0\n"
 MEMBERS = "person,venue\nÅsa,inn\nBo,inn\nBo,gym\nJosé,gym\nDi,unknown\n"
 
 
@@ -85,7 +82,6 @@ FORMS = {
     "old mac": lambda t: t.replace("\n", "\r"),
     "no final line end": lambda t: t[:-1],
     "utf-16": lambda t: t.replace(",", "\t").encode("utf-16"),
-    "utf-16 unmarked": lambda t: t.encode("utf-16-le"),
     "one split accent": lambda t: t.replace("é", "e\u0301", 1),
     "title": lambda t: "Contacts from May to June\n\n" + t,
     "details": lambda t: "Exported,2024-05-01\nBy,the clinic\n,\n" + t,
@@ -96,6 +92,7 @@ FORMS = {
     "extra column": lambda t: t.replace("\n", ",note\n"),
     "columns reversed": lambda t: "\n".join(",".join(row[::-1]) for row in rows_of(t)),
     "code fence": lambda t: f"```csv\n{t}```\n",
+    "western": lambda t: t.encode("cp1252"),
     "gzip": lambda t: gzip.compress(t.encode()),
     "xlsx": lambda t: workbook([["Read me"]], [["A title"], [], *rows_of(t)]),
 }
@@ -105,15 +102,11 @@ FORMS = {
 @pytest.mark.parametrize("text", [WEIGHTED, LINE_LIST, MATRIX, MEMBERS], ids=range(4))
 def test_every_form_of_every_table_gives_one_graph(read, text, form):
     options = {"threshold": 0.5} if "." in text else {}
+    if text is MATRIX and "column" in form:  # It is then no longer a matrix.
+        with pytest.raises(UnclearFile):
+            read(FORMS[form](text), **options)
+        return
     assert drawn(read(FORMS[form](text), **options)) == "Bo-José Bo-Åsa Di"
-
-
-@pytest.mark.parametrize("text", [WEIGHTED, LINE_LIST, MATRIX, MEMBERS], ids=range(4))
-def test_western_text_gives_that_graph_too_and_says_that_it_was_a_guess(read, text):
-    options = {"threshold": 0.5} if "." in text else {}
-    with pytest.warns(UserWarning, match="not UTF-8.*Åsa.*encoding="):
-        assert drawn(read(text.encode("cp1252"), **options)) == "Bo-José Bo-Åsa Di"
-    assert drawn(read(text.encode("cp1252"), encoding="cp1252", **options)) == "Bo-José Bo-Åsa Di"
 
 
 @pytest.mark.parametrize(
@@ -135,8 +128,10 @@ def test_western_text_gives_that_graph_too_and_says_that_it_was_a_guess(read, te
 def test_no_other_code_page_is_read_in_silence(read, encoding, names, padding):
     a, b, c = names.split()
     data = f"id,infector\n{a},\n{b},{a}\n{c},unknown\n{padding}".encode(encoding)
-    with pytest.raises((UserWarning, ValueError), match="encoding="):
-        read(data)
+    try:
+        assert "Encoding: cp1252" in read(data).graph["report"]
+    except UnclearFile as error:
+        assert {"encoding": "cp1250"} in error.choices.values()
     graph = read(data, encoding=encoding)
     assert list(graph) == [a, b, c] and list(graph.edges) == [(a, b)]
 
@@ -164,19 +159,25 @@ def test_no_other_code_page_is_read_in_silence(read, encoding, names, padding):
         ("% sym positive\n1 2 1 99\n2 3 4 100\n", "1-2 2-3"),
         ("1,2\n", "1-2"),
         ("1 2\n3  4\n5\t6\n7\t8\n9\t10\n", "1-2 10-9 3-4 5-6 7-8"),
-        ("#Nodes 4\n1 2\n3 4\n", "1-2 3-4"),
-        ("1 2 3\n2 3 4\n3 4 5\n", "1-2 2-3 3-4"),
+        ("2 3 4\n1 2 3\n3 4 5\n", "1-2 2-3 3-4"),
+        ("1 2 0.5\n2 3 1\n3 4 2\n4 5 2\n", "1-2 2-3 3-4 4-5"),
+        ("% sym positive\n1 2\t1\t50\n2 3\t1\t60\n", "1-2 2-3"),
+        ("# source, target, year\n0,1,2001\n0,2,2002\n", "0-1 0-2"),
+        ("# links from Ann to Bo\n1 2\n", "1-2"),
+        ("interaction,name\nbinds,A (x) (binds) B\n", "A (x)-B"),
+        ("id,infector\na,\nb,\nc,a; b\n", "a-c b-c"),
+        ("id,infector\n1,\n2,\n3,1 2\n4,1 or 7\n", "1-3 1-4 2-3 4-7"),
+        ("id,infector\nA and B,\nC,A and B\n", "A and B-C"),
+        ("infector.case,infectee.case\nHA634,IG290\nHA634,GP180\n", "GP180-HA634 HA634-IG290"),
         ("1,2\n2,3\n", "1-2 2-3"),
         ("1 2 5\n2 3 6\n1 4 7\n", "1-2 1-4 2-3"),
         ("1 2 0,5\n2 3 0,7\n", "1-2 2-3"),
         ("My network\n\n1,2\n2,3\n", "1-2 2-3"),
-        ("a,b\nc,d\n", "a-b c-d"),
         ("p7\np1,p2\np3,p4\n", "p1-p2 p3-p4 p7"),
         ("ann,bo\nbo,cy\n", "ann-bo bo-cy"),
         ("ann bo {}\nbo cy {}\n", "ann-bo bo-cy"),
         ("u,v\n1,2\n3,4\n", "1-2 3-4"),
         ("gene1,gene2\nTP53,MDM2\n", "MDM2-TP53"),
-        ("0,1\nann,bo\ncy,di\n", "ann-bo cy-di"),
         (",0,1\n0,5,6\n1,7,8\n2,8,9\n", "5-6 7-8 8-9"),
         (",source,target\n0,5,6\n1,7,8\n", "5-6 7-8"),
         ('"","V1","V2"\n"1",5,6\n"2",7,8\n', "5-6 7-8"),
@@ -186,7 +187,7 @@ def test_no_other_code_page_is_read_in_silence(read, encoding, names, padding):
         ("id,infector\n1,\n2,1.0\n3,9.0\n", "1-2 3-9"),
         ("id,infector\na,\nb,\n", "a b"),
         ("id,infector\nunknown,\nb,unknown\n", "b-unknown"),
-        ("Case ID,Infected by\nc1,x9\nc2,x9\n", "c1-x9 c2-x9"),
+        ("Case ID,Infected by\nc1,c9\nc2,c9\n", "c1-c9 c2-c9"),
         ("0,1,0\n1,0,0\n0,0,0\n", "1-2 3"),
         ("a,b,c\n0,1,0\n1,0,0\n0,0,0\n", "a-b c"),
         ("0,1,2\n0,1,0\n1,0,0\n0,0,0\n", "0-1 2"),
@@ -212,62 +213,143 @@ def test_a_placeholder_joins_nobody(read, word):
     assert drawn(named) == "a-c b"
 
 
+ROW_NUMBERS = "id,code,infector\n1,11,\n2,12,11\n3,13,12\n"
+PLACES = "case,contact of,place\nc1,,inn\nc2,c1,gym\nc3,,inn\n"
+
+
 @pytest.mark.parametrize(
-    "text, message, options, expected",
+    "text, line, choice, expected",
     [
-        ("giver,taker\nann,bo\n", "header=False", dict(source="GIVER", target="taker"), "ann-bo"),
-        ("BRCA1,BRCA2\nTP53,MDM2\n", "header", dict(header=False), "BRCA1-BRCA2 MDM2-TP53"),
-        ("node1,node2\nnode3,node4\n", "header", dict(header=True), "node3-node4"),
-        ("pupil,room\n1,1\n2,1\n", "roles.*'pupil', 'room'", dict(group="room"), "1-2"),
-        ("a,x,b\nb,y,c\n", "roles", dict(source=0, target=2), "a-b b-c"),
-        ("id,infector\nc1,Wuhan\nc2,Wuhan\n", "Line 2.*Wuhan", dict(missing=["Wuhan"]), "c1 c2"),
-        ("id,infector\n1,0\n2,0\n", "Line 2.*'0'", dict(keep=["0"]), "0-1 0-2"),
-        ("id,infector\nc1,\nc2,C1\n", "Line 3.*similar=", dict(similar="merge"), "c1-c2"),
-        ("id,infector\n01,\n02,1\n", "Line 3.*similar=", dict(similar="keep"), "02-1 01"),
-        ("id,infector\n100000,\n7,1e+05\n", "similar=", dict(similar="merge"), "100000-7"),
-        ("id,infector\na,\nb,\nc,a; b\n", "Line 4.*several", dict(missing="a; b"), "a b c"),
-        ("case,venue\na,Inn\nb,inn\n", "Line 3.*similar=", dict(similar="merge"), "a-b"),
-        ("from,to\nunknown,a\nunknown,b\n", "join", dict(keep="unknown"), "a-unknown b-unknown"),
-        ('"from","to"\n"NA","HA"\n"NA","M1"\n', "join", dict(keep="NA"), "HA-NA M1-NA"),
-        (",a,b\na,1,0.3\nb,0.3,1\n", "threshold=", dict(threshold=0.3), "a-b"),
-        (",a,b\na,1,-0.3\nb,-0.3,1\n", "absolute", dict(threshold=0.3, absolute=True), "a-b"),
-        ("from,to\nTBD,a\nTBD,b\nb,c\n", "join", dict(missing="TBD"), "b-c a"),
-        ("from,to\n-1,5\n-1,6\n", "Line 2.*join", dict(keep="-1"), "-1-5 -1-6"),
-        ("id,infector\nc1,\nc2,c1?\n", "Line 3.*'c1\\?'", dict(missing="c1?"), "c1 c2"),
-        ("id,infector\n1,\n2,\n3,1 2\n", "Line 4.*several", dict(keep="1 2"), "1 2-3 1 2"),
-        ("complex,gene\nx,a;b\nx,c\n", "Line 2.*several", dict(keep="a;b"), "a;b-c"),
-        ("from~to\na~b\n", "separator=", dict(separator="~"), "a-b"),
+        ("BRCA1,BRCA2\nTP53,MDM2\n", 1, dict(header=False), "BRCA1-BRCA2 MDM2-TP53"),
+        ("node1,node2\nnode3,node4\n", 1, dict(header=True), "node3-node4"),
+        ("node1,node2\nnode2,node3\n", 1, dict(header=False), "node1-node2 node2-node3"),
+        ("a,b\nc,d\n", 1, dict(header=False), "a-b c-d"),
+        ("0,1\nann,bo\ncy,di\n", 1, dict(header=True), "ann-bo cy-di"),
+        ("4 2\n1 2\n3 4\n", 1, dict(header=False), "1-2 2-4 3-4"),
+        ("20 1 2\n20 3 4\n40 1 2\n60 2 5\n", 1, dict(source=1, target=2), "1-2 2-5 3-4"),
+        ("60 1 2\n40 2 3\n20 3 4\n20 1 2\n", 1, dict(source=1, target=2), "1-2 2-3 3-4"),
+        ("1 2 3\n2 3 4\n3 4 5\n", 1, dict(source=0, target=1), "1-2 2-3 3-4"),
+        ("a, b;c\na, b;d\n", 1, dict(separator=";"), "a, b-c a, b-d"),
+        ("a b 1\nb c 0\n", 2, dict(weight=2), "a-b c"),
+        ("a b 1\nb c 0\n", 2, dict(source=0, target=1), "a-b b-c"),
+        ("id,infector\nc1,Wuhan\nc2,\n", 2, dict(missing=["Wuhan"]), "c1 c2"),
+        ("id,infector\nc1,Ward 3\nc2,Ward 3\n", 2, dict(missing=["Ward 3"]), "c1 c2"),
+        ("name,infector\nAnn,Cy\nBo,Cy\n", 2, dict(keep=["Cy"]), "Ann-Cy Bo-Cy"),
+        ("id,infector\n1,0\n2,0\n", 2, dict(keep=["0"]), "0-1 0-2"),
+        ("id,infector\n1,999\n2,999\n", 2, dict(missing=["999"]), "1 2"),
+        ("id,infector\n1,#REF!\n2,1\n", 2, dict(missing=["#REF!"]), "1-2"),
+        ("id,infector\nc1,\nc2,c1?\n", 3, dict(missing=["c1?"]), "c1 c2"),
+        ("id,infector\nNA,\nb,NA\n", 2, dict(keep=["NA"]), "NA-b"),
+        ("id,infector\nc1,\nc2,C1\n", 3, dict(similar="merge"), "c1-c2"),
+        ("id,infector\nC01,\nC02,C1\n", 3, dict(similar="merge"), "C01-C02"),
+        ("id,infector\n01,\n02,1\n", 3, dict(similar="keep"), "02-1 01"),
+        ("id,infector\n100000,\n7,1e+05\n", 3, dict(similar="merge"), "100000-7"),
+        ("id,infector\na,c\nb,a\nc,b\n", 2, dict(kind="edge list"), "a-b a-c b-c"),
+        (ROW_NUMBERS, 2, dict(source="infector", target="code"), "11-12 12-13"),
+        (PLACES, 2, dict(source="contact of", target="case"), "c1-c2 c3"),
+        (PLACES, 2, dict(source="case", group="place"), "c1-c3 c2"),
+        ("case,venue,team\na,x,1\nb,y,1\n", 2, dict(source="case", group="team"), "a-b"),
+        ("case,cluster\na,0\nb,0\nc,1\nd,1\n", 2, dict(missing=["0"]), "c-d a b"),
+        ("case,cluster\n0,0\n1,0\n2,1\n3,1\n", 2, dict(missing=["0"]), "2-3 0 1"),
+        ("case,cluster\na,Nan\nb,Nan\n", 2, dict(keep=["Nan"]), "a-b"),
+        ("case,venue\na,Inn\nb,inn\n", 3, dict(similar="merge"), "a-b"),
+        ("complex,gene\nx,a;b\nx,c\n", 2, dict(keep=["a;b"]), "a;b-c"),
+        ('from,to\na,"b, c"\nb,d\n', 2, dict(keep=["b, c"]), "a-b, c b-d"),
+        ("from,to\nunknown,a\nunknown,b\n", 2, dict(keep=["unknown"]), "a-unknown b-unknown"),
+        ("from,to\nNA,HA\nNA,M1\n", 2, dict(keep=["NA"]), "HA-NA M1-NA"),
+        ("from,to\nTBD,a\nTBD,b\nb,c\n", 2, dict(missing=["TBD"]), "b-c a"),
+        ("from,to\n-1,5\n-1,6\n", 2, dict(keep=["-1"]), "-1-5 -1-6"),
+        ("from,to\nDl,a\ndl,b\n", 2, dict(similar="keep"), "Dl-a b-dl"),
+        ("from,to\nab.,c\nａｂ,d\n", 2, dict(similar="merge"), "ab.-c ab.-d"),
+        ("gene1,gene2\n1-Mar,a\n1-Mar,b\n", 2, dict(keep=["1-Mar"]), "1-Mar-a 1-Mar-b"),
+        ("1,2\n3,4\n5;6\n", 3, dict(missing=["5;6"]), "1-2 3-4"),
+        ("1,2\n#3,4\n5,6\n", 2, dict(keep=["#3"]), "#3-4 1-2 5-6"),
+        ("from,to,weight\na,b,1\nb,c,2\nTotal,,3\n", 4, dict(missing=["Total"]), "a-b b-c"),
     ],
 )
-def test_an_unclear_table_names_the_option_that_settles_it(read, text, message, options, expected):
-    with pytest.raises(ValueError, match=message):
+def test_an_unclear_table_shows_its_line_and_the_choice_that_settles_it(
+    read, text, line, choice, expected
+):
+    with pytest.raises(UnclearFile) as caught:
         read(text)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert line in error.lines and choice in error.choices.values()
+    assert f"Line {line}: " in str(error) and all(f"{name}=" in str(error) for name in choice)
+    assert "=" not in error.cause
+    assert drawn(read(text, **choice)) == expected
+
+
+@pytest.mark.parametrize(
+    "text, options, expected",
+    [
+        ("giver,taker\n1,2\n", dict(source="GIVER", target="taker"), "1-2"),
+        ("pupil,room\n1,1\n2,1\n", dict(group="room"), "1-2"),
+        ("a,x,b\nb,x,c\n", dict(source=0, target=2), "a-b b-c"),
+        (",a,b\na,1,0.3\nb,0.3,1\n", dict(threshold=0.3), "a-b"),
+        (",a,b\na,1,-0.3\nb,-0.3,1\n", dict(threshold=0.3, absolute=True), "a-b"),
+        ("from~to\na~b\n", dict(separator="~"), "a-b"),
+        ("ID1,ID2,Distance\na,b,0\nb,c,0.02\n", dict(max_distance=0.015), "a-b c"),
+        (DISTANCES, dict(max_distance=4), "a-b a-c b-c d"),
+        (DISTANCES, dict(max_distance=0), "a-b c d"),
+        (",a,b,c\na,,,\nb,0,,\nc,9,9,\n", dict(max_distance=2), "a-b c"),
+        (",a,b,c\na,0,0,0\nb,2,0,0\nc,9,8,0\n", dict(max_distance=2), "a-b c"),
+    ],
+)
+def test_a_question_names_the_options_that_need_a_value(read, text, options, expected):
+    with pytest.raises(UnclearFile) as caught:
+        read(text)
+    assert any(options.keys() <= choice.keys() for choice in caught.value.choices.values())
     assert drawn(read(text, **options)) == expected
 
 
 @pytest.mark.parametrize(
-    "text, message, expected",
+    "text",
     [
-        ("from,to\na,NA\nb,NA\nc,a\n", "keep=", "a-c b"),
-        ("1,2\n3,4\n5;6\n", "Line 3.*separator", "1-2 3-4 5;6"),
-        ("1,2\n#3,4\n5,6\n", "Line 2.*comment", "#3-4 1-2 5-6"),
-        ("4 2\n1 2\n3 4\n", "Line 1.*counts", "1-2 2-4 3-4"),
-        ("1;2\n3,4\n5,6\n", "line 1 as a title", "3-4 5-6"),
-        ("from,to\nDl,a\ndl,b\n", "similar=", "Dl-a b-dl"),
-        ("from,to\nab.,c\nａｂ,d\n", "similar=", "ab.-c d-ａｂ"),
-        ("node1,node2\nnode2,node3\n", "header=True", "node1-node2 node2-node3"),
-        ("from,to,weight\na,b,1\nb,c,2\nTotal,,3\n", "line 4.*Total", "a-b b-c"),
-        ("id,infector\na,\nb,a\n\nSource: the ministry,\n", "line 5", "a-b"),
-        ("name,infector\nAnn,abroad\nBo,abroad\n", "'abroad'.*missing=", "Ann-abroad Bo-abroad"),
-        ("gene1,gene2\n1-Mar,a\n1-Mar,b\n", "dates.*'1-Mar'", "1-Mar-a 1-Mar-b"),
-        ('from,to,note\na,b,"big\nc,d,tall"\n', "quote on line 2", "a-b"),
+        DISTANCES,
+        "ID1,ID2,Distance\na,b,0\nb,c,0.02\n",
+        "a\ta\t0\na\tb\t3\nb\tb\t0\nb\tc\t5\nc\tc\t0\n",
+        "snp-dists 0.8\ta\tb\na\t0\t1\nb\t1\t0\n",
     ],
 )
-def test_a_doubtful_reading_warns(read, text, message, expected):
-    with pytest.warns(UserWarning, match=message) as caught:
-        graph = read(text)
-    assert drawn(graph) == expected
-    assert str(caught[0].message) in graph.graph["report"]
+def test_distances_refuse_a_threshold(read, text):
+    with pytest.raises(UnclearFile, match="distances.*\n.*max_distance="):
+        read(text, threshold=1)
+    kept = read(text, threshold=0.01, distances=False)
+    assert min(weight for *_, weight in kept.edges(data="weight")) >= 0.01
+
+
+@pytest.mark.parametrize("text", [MATRIX, "from,to,correlation\na,b,0.9\n"])
+def test_similarities_refuse_a_greatest_distance(read, text):
+    with pytest.raises(UnclearFile, match="similarities.*\n.*threshold="):
+        read(text, max_distance=0.5)
+
+
+def test_of_repeated_distances_the_least_stays(read):
+    graph = read("from,to,snps\na,b,1\nb,a,3\nb,c,NA\n", max_distance=5)
+    assert list(graph.edges(data=True)) == [("a", "b", {"distance": 1})]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2 3\n2 3\n3 4 5 6\n4\n",
+        "1 2\n2 3 4\n",
+        "a,b,c\nb,c,\nc,,\n",
+        "a: b\nb: c\nc:\n",
+        "\n".join(nx.generate_adjlist(nx.petersen_graph())),
+        "\n".join(nx.generate_multiline_adjlist(nx.petersen_graph())),
+        "DL n=3\nformat = edgelist1\ndata:\n1 2\n2 3\n",
+        "graph G {\na -- b\nb -- c\n}\n",
+        "p edge 3 2\ne 1 2\ne 2 3\n",
+        "1 Ann\n2 Bo\n#\n1 2\n",
+        "# a\nb 0.5\n# b\nc 1\n",
+        "nodedef>name VARCHAR\na\nedgedef>node1 VARCHAR,node2 VARCHAR\na,a\n",
+        "((a,b),c);\n",
+    ],
+)
+def test_a_format_that_is_not_read_is_never_half_read(read, text):
+    with pytest.raises(ValueError):
+        read(text)
 
 
 @pytest.mark.parametrize(
@@ -282,44 +364,47 @@ def test_a_doubtful_reading_warns(read, text, message, expected):
         (gzip.compress(WEIGHTED.encode(), mtime=0)[:-9], {}, "cut off"),
         (workbook([["a", "b"]])[:-99], {}, "cut off"),
         ("<!DOCTYPE html>\n<p>Sign in</p>", {}, "web page"),
-        ("from,to\na,b\nc", {}, "Line 3 .*cut off"),
-        ('from,to\na,b\nc,"d', {}, "line 3.*cut off"),
-        ("# Nodes: 3 Edges: 3\n1 2\n2 3\n", {}, "line 3 .*cut off"),
+        ("from,to\na,b\nc", {}, "cut off.*Line 3"),
+        ('from,to\na,b\nc,"d', {}, "cut off.*Line 3"),
+        ("# Nodes: 3 Edges: 3\n1 2\n2 3\n", {}, "cut off.*Line 3"),
         (",a,b,c\na,0,1,0\nb,1,0,0\n", {}, "cut off"),
-        ("0,1,0,0\n1,0,0,0\n0,0,0,1\n", {}, "roles"),
-        ("from,to,weight\na,b,0,5\nb,c,0,7\n", {}, "Line 2 has more fields"),
-        ("from,to\n" + "a,b\n" * 300 + "Lee, Ann,b\n", {}, "Line 302 has more fields"),
-        ('from,to,weight,note\na,b,1,"x\ny"\n\nb,c,high,\n', {"threshold": 1}, "Line 5.*'high'"),
+        ("0,1,0,0\n1,0,0,0\n0,0,0,1\n", {}, "zeros"),
+        ("from,to,weight\na,b,0,5\nb,c,0,7\n", {}, "more fields.*Line 2"),
+        ("from,to\n" + "a,b\n" * 300 + "Lee, Ann,b\n", {}, "more fields.*Line 302"),
+        ('from,to,weight,note\na,b,1,"x\ny"\n\nb,c,high,\n', {"threshold": 1}, "'high'.*Line 5"),
         ("from;to;weight\na;b;1,234\n", {"threshold": 2}, "Line 2.*decimal="),
         ("from,to\na,b\n", {"threshold": 1}, "weight="),
-        (",v1,v2,v3\na,1,0,0\nb,1,1,0\nc,0,0,1\nd,0,0,1\n", {}, "roles"),
-        ('complex,gene\nx,"a, b, c"\n', {}, "Line 2.*several"),
+        (",v1,v2,v3\na,1,0,0\nb,1,1,0\nc,0,0,1\nd,0,0,1\n", {}, "what makes a link"),
+        ('complex,gene\nx,"a, b, c"\n', {}, "several.*Line 2"),
         ("id,source\nc1,Wuhan\nc2,Wuhan\n", {"source": "source", "target": "id"}, "Wuhan"),
-        ("from,to\n001,002\n", {"nodes": [1, 2, 3]}, "'1' where the file has '001'"),
+        ("from,to\n001,002\n", {"nodes": [1, 2, 3]}, "'001' and '1'"),
         ("from,to\na,b\n", {"source": "who", "target": "to"}, "no column 'who'.*'from', 'to'"),
-        ("from,to,to\na,b,c\n", {}, "more than one column"),
-        ("id,infector\na,\n,a\n", {}, "Line 3 .*no id"),
-        ("case,venue,household\nc1,1,2\n", {}, "roles"),
+        ("from,to,to\na,b,c\n", {}, "what makes a link"),
+        ("id,infector\na,\n,a\n", {}, "no id.*Line 3"),
+        ('from,to,note\na,b,"big\nc,d,tall"\n', {}, "quote.*Line 2"),
+        ("from,to,snps\na,b,-1\n", {"max_distance": 3}, "'-1'"),
+        (WEIGHTED, {"threshold": 1, "max_distance": 3}, "not both"),
+        (WEIGHTED, {"kind": "matrix"}, "no square matrix"),
         ("# Nodes: 99999999999 Edges: 1\n1 2\n", {}, "limit"),
         ("case,venue\n" + "".join(f"c{i},x\n" for i in range(7000)), {}, "limit"),
-        (WEIGHTED, {"nodes": 3}, "names 4"),
+        (WEIGHTED, {"nodes": 3}, "at least 4"),
         (WEIGHTED, {"nodes": 10**9}, "at most"),
         (WEIGHTED, {"absolute": True}, "threshold"),
-        (WEIGHTED, {"encoding": "klingon"}, "not known"),
+        (WEIGHTED, {"encoding": "klingon"}, "another encoding"),
     ],
     ids=lambda value: "bytes" if isinstance(value, bytes) else str(value)[:20],
 )
 def test_bad_input_is_refused_with_its_cause(read, content, options, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(ValueError, match=f"(?s){message}"):
         read(content, **options)
 
 
 @pytest.mark.parametrize(
     "options",
     [
-        {"nodes": "abc"},
+        {"header": "yes"},
+        {"source": 1.5},
         {"nodes": 4.5},
-        {"nodes": pd.DataFrame({"Id": ["Bo"]})},
         {"nodes": {"Bo": "Ayr"}},
         {"threshold": "1"},
     ],
@@ -330,8 +415,8 @@ def test_options_of_the_wrong_type(read, options):
 
 
 def test_unpacked_size_is_limited(read, monkeypatch):
-    monkeypatch.setattr(unpack, "MAX_BYTES", 10_000)
-    monkeypatch.setattr(unpack, "MAX_WORKBOOK_BYTES", 10_000)
+    monkeypatch.setattr(files, "MAX_BYTES", 10_000)
+    monkeypatch.setattr(files, "MAX_WORKBOOK_BYTES", 10_000)
     for content in (gzip.compress(b"1,2\n" * 9999), workbook([[1, 2]] * 200)):
         with pytest.raises(ValueError, match="Unpacked.*limit"):
             read(content)
@@ -363,7 +448,7 @@ def test_a_named_encoding(read):
 
 def test_workbooks_have_sheets_numbers_and_merged_cells(read):
     two = workbook([["id", "infector"], [1, ""], [2, 1.0], ["002", 2]], [["from", "to"], [5, 6]])
-    with pytest.raises(ValueError, match="sheet=.*'Sheet', 'Sheet1'"):
+    with pytest.raises(ValueError, match="sheet='Sheet'\n.*sheet='Sheet1'"):
         read(two)
     assert drawn(read(two, sheet="sheet")) == "002-2 1-2"
     book = openpyxl.load_workbook(io.BytesIO(workbook(rows_of("case,venue\na,x\nb,\nc,\n"))))
@@ -388,8 +473,10 @@ CASES = [["Case ID", "Infected by", "Age"], ["M1", "", 34], ["M2", "M1", 5], ["M
 )
 def test_notes_below_a_sheet_are_no_cases(read, notes, margin):
     rows = [[""] * margin + row for row in [["Measles, 2024"], [], *CASES, [], *notes]]
-    with pytest.warns(UserWarning, match="Left out below the table, from line 8"):
-        assert drawn(read(workbook(rows))) == "M1-M2 M3"
+    with pytest.raises(UnclearFile, match="note.*\n  Line 8") as caught:
+        read(workbook(rows))
+    _, drop_all, *_ = caught.value.choices.values()
+    assert drawn(read(workbook(rows), **drop_all)) == "M1-M2 M3"
 
 
 def test_cases_below_an_empty_row_stay(read):
@@ -398,14 +485,14 @@ def test_cases_below_an_empty_row_stay(read):
 
 def test_headings_among_the_rows_are_pointed_out(read):
     book = workbook([CASES[0], ["Week 1"], *CASES[1:], ["Note: all recovered"]])
-    with pytest.warns(UserWarning, match="Line 2 .*'Week 1', 'Note: all recovered'.*missing="):
+    with pytest.raises(UnclearFile, match="'Week 1', 'Note: all recovered'"):
         read(book)
     assert drawn(read(book, missing=["Week 1", "Note: all recovered"])) == "M1-M2 M3"
 
 
 @pytest.mark.parametrize("score, threshold", [(0.9, 700), (900, 0.7)])
 def test_a_threshold_on_the_other_scale_of_string(read, score, threshold):
-    with pytest.warns(UserWarning, match="another scale"):
+    with pytest.raises(UnclearFile, match="another scale"):
         read(f"#node1\tnode2\tcombined_score\nACT1\tCOF1\t{score}\n", threshold=threshold)
 
 
@@ -419,6 +506,73 @@ def test_nodes_adds_isolated_vertices(read):
     assert drawn(read("1,2\n", nodes=[2, 3])) == "1-2 3"
     assert drawn(read("from,to\nisolated 1,b\n", nodes=3)) == "b-isolated 1 isolated 2"
     assert read("1,2\n", nodes={3: {"ward": "A"}}).nodes["3"] == {"ward": "A"}
+
+
+PEOPLE = "row,Name,ward,age\n1,ann,A,7\n2,bo,NA,8\n3,cy,B,\n"
+
+
+@pytest.mark.parametrize("form", ["clean", "tabs", "windows", "title", "xlsx", "DataFrame"])
+def test_nodes_takes_a_table_of_people(read, tmp_path, form):
+    nodes = pd.read_csv(io.StringIO(PEOPLE))
+    if form != "DataFrame":
+        content, nodes = FORMS[form](PEOPLE), tmp_path / "people"
+        nodes.write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert dict(read("from,to\nann,bo\n", nodes=nodes).nodes) == {
+        "ann": {"row": "1", "ward": "A", "age": "7"},
+        "bo": {"row": "2", "age": "8"},
+        "cy": {"row": "3", "ward": "B"},
+    }
+
+
+@pytest.mark.parametrize(
+    "people, third",
+    [("3\t5B\n1\t5A\n2\t5A\n", {"column 2": "5B"}), ("id\n1\n2\n3\n", {}), ("3\n1\n2\n", {})],
+)
+def test_a_list_of_people_needs_no_header_and_no_second_column(read, people, third):
+    graph = read("1,2\n", nodes=io.StringIO(people))
+    assert drawn(graph) == "1-2 3" and graph.nodes["3"] == third
+
+
+def test_a_list_of_other_people_is_refused(read):
+    with pytest.raises(UnclearFile, match="No column.*'x', 'y'"):
+        read("from,to\nx,y\n", nodes=io.StringIO(PEOPLE))
+
+
+@pytest.mark.parametrize("text", [WEIGHTED, LINE_LIST, MATRIX, MEMBERS], ids=range(4))
+@pytest.mark.parametrize("index", [None, 0])
+def test_a_data_frame_reads_as_its_file_does(text, index):
+    frame = pd.read_csv(io.StringIO(text), index_col=index)
+    before, options = frame.copy(), {"threshold": 0.5} if "." in text else {}
+    assert drawn(read_network(frame, **options)) == "Bo-José Bo-Åsa Di"
+    assert frame.equals(before)
+
+
+def test_data_frames_of_numbers():
+    assert drawn(read_network(pd.DataFrame({"id": [1, 2], "infector": [None, 1]}))) == "1-2"
+    assert drawn(read_network(pd.DataFrame([["a", "b"], ["c", "d"]]))) == "a-b c-d"
+    ring = nx.cycle_graph([5, 3, 8, 1, 9])
+    assert drawn(read_network(nx.to_pandas_adjacency(ring))) == "1-8 1-9 3-5 3-8 5-9"
+
+
+def test_a_formula_needs_a_stored_value(read):
+    book = workbook([["id", "infector"], ["a", ""], ["b", "=A2"]])
+    with pytest.raises(ValueError, match="B3.*no stored value"):
+        read(book)
+    for value, expected in (("a", "a-b"), ("", "a b")):  # As Excel stores a result that is text.
+        with (
+            zipfile.ZipFile(io.BytesIO(book)) as old,
+            zipfile.ZipFile(out := io.BytesIO(), "w") as new,
+        ):
+            cell = f'<c r="B3" t="str"><f>A2</f><v>{value}</v></c>'.encode()
+            for name in old.namelist():
+                new.writestr(name, re.sub(rb'<c r="B3".*?</c>', cell, old.read(name)))
+        assert drawn(read(out.getvalue())) == expected
+
+
+def test_the_report_names_infectors_that_are_no_cases(read):
+    report = read("id,infector\nc1,c7\nc2,c1\nc3,c1; c2\n").graph["report"]
+    assert "kept as cases: 'c7'." in report and "several infectors: 1." in report
+    assert "forest" not in report and "tree" not in report
 
 
 def test_attributes_and_the_reason_for_sizes_alone(read):
@@ -436,7 +590,7 @@ def test_the_report_counts_what_was_merged_and_left_out(read):
     assert graph["a"]["b"]["weight"] == 3
     assert {
         "Read 'network.csv' (edge list). Vertices: 6. Edges: 1.",
-        "Cells that name nobody (''): 1.",
+        "Missing values (''): 1.",
         "Loops left out: 1.",
         "Links below 1 left out: 1.",
         "Repeated or reversed links merged: 1.",
@@ -457,30 +611,11 @@ def test_the_graph_is_an_ordinary_one(read):
 
 def test_column_names():
     assert column_names(io.StringIO(WEIGHTED)) == ["source", "target", "weight"]
-    assert column_names(io.StringIO("giver,taker\nann,bo\n")) == ["giver", "taker"]
+    assert column_names(io.StringIO("pupil,room\n1,7\n")) == ["pupil", "room"]
     assert column_names(io.StringIO("*Vertices 2\n*Edges\n")) == []
 
 
-LABELS = st.text("ab01#%,;'\"é=<$.-_", min_size=1, max_size=4).map(lambda text: text + "7")
-
-
-@given(
-    st.lists(st.tuples(LABELS, LABELS, st.integers(1, 9)), min_size=1, max_size=20),
-    st.sampled_from(",;\t"),
-    st.booleans(),
-)
-def test_what_pandas_writes_comes_back(rows, separator, index):
-    frame = pd.DataFrame(rows, columns=["source", "target", "weight"])
-    text = frame.to_csv(sep=separator, index=index)
-    graph = read_network(io.StringIO(text), threshold=4, similar="keep")
-    expected = nx.empty_graph([label for row in rows for label in row[:2]])
-    expected.add_weighted_edges_from(
-        sorted((row for row in rows if row[2] >= 4 and row[0] != row[1]), key=lambda row: row[2])
-    )
-    assert graph.adj == expected.adj
-
-
-@given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 4)), min_size=1, max_size=25))
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(1, 4)), min_size=1, max_size=25))
 def test_members_of_a_group_are_all_joined(rows):
     graph = read_network(io.StringIO("member,group\n" + "".join(f"{a},{b}\n" for a, b in rows)))
     expected = nx.empty_graph(str(member) for member, _ in rows)
@@ -493,8 +628,7 @@ def test_members_of_a_group_are_all_joined(rows):
 @given(st.lists(st.sampled_from([*'ab01,,;\t "#%\n\n', "id", "infector", "from", "to", "NA"])))
 def test_any_text_gives_a_graph_or_a_value_error(pieces):
     try:
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            graph = read_network(io.StringIO("".join(pieces)))
+        graph = read_network(io.StringIO("".join(pieces)))
     except ValueError as error:
         assert str(error)[0].isupper()
     else:

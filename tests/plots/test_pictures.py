@@ -6,7 +6,7 @@ import pytest
 
 from padic import Hierarchy, assess, plots
 from padic.plots.hierarchies import _nest
-from padic.widgets.explorer import png
+from padic.plots.style import png
 from tests import oracles
 
 SHAPES = [

@@ -5,16 +5,22 @@ import datetime
 import html
 import io
 import re
+import threading
 
+import ipywidgets
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
 
 import padic
-from padic.widgets import upload
+from padic import inquiry, progress
+from padic.io.reading import QUESTIONS
 from padic.widgets.upload import Workbench
 
 EXAMPLE = "from,to,minutes\na,b,30\nb,c,20\nd,e,5\n"
+SCHOOL = padic.PARG("2.3.10_11", p=0.12).graph(seed=1)
+CONTACTS = "\n".join(["from,to", *(f"p{u},p{v}" for u, v in SCHOOL.edges)])
+PUPILS = "\n".join(["id,class,grade,sex", *(f"p{v},c{v % 121},g{v % 11},{v % 2}" for v in SCHOOL)])
 
 
 @pytest.fixture
@@ -22,115 +28,220 @@ def form():
     return Workbench("example.csv", EXAMPLE, weight="minutes", threshold=15, nodes=8)
 
 
-def send(form, name, content):
+def send(picker, name, content):
+    content = content.encode() if isinstance(content, str) else content
     file = dict(name=name, type="", size=len(content), content=memoryview(content))
-    form.upload.value = [file | {"last_modified": datetime.datetime(2024, 1, 1)}]
+    picker.button.value = [file | {"last_modified": datetime.datetime(2024, 1, 1)}]
 
 
-def downloads(form):
-    links = re.findall(r'download="(.*?)" href="data:.*?base64,(.*?)"', form.downloads.value)
+def choose(box, words, *values):
+    """Fill in the controls of the choice that has these words, and press its button."""
+    rows = [row.children for row in box.children if isinstance(row, ipywidgets.HBox)]
+    [(button, _, *controls)] = [row for row in rows if words in row[0].tooltip]
+    for control, value in zip(controls, values, strict=True):
+        control.value = value
+    button.click()
+
+
+def asked(form):
+    return html.unescape(form.question.children[0].value) if form.question.children else ""
+
+
+def run(form):
+    form.button.click()
+    form.worker.join()
+    assert form.message.value == "" and form.status.value == "Done."
+    return form.output.children[0].value
+
+
+def downloads(page):
+    links = re.findall(r'download="(.*?)" href="data:.*?base64,(.*?)"', page)
     return {name: base64.b64decode(data) for name, data in links}
 
 
-def test_it_shows_what_was_read_and_fits_nothing_yet(form):
+def repeat(page):
+    """Run the report's code, and return its names."""
+    report, names = downloads(page)["report.html"].decode(), {}
+    exec(html.unescape(re.search(r"(?s)<pre.*?>(.*?)</pre>", report)[1]), names)
+    return names
+
+
+def test_it_shows_the_first_rows_and_what_was_read_and_tests_nothing_yet(form):
     assert form.seen.sizes == (3, 1, 1, 1, 1, 1) and form.result is None
-    assert "Links below 15 left out: 1." in form.preview.value
-    form.controls["threshold"].value = "4,5"
+    assert "<td>30</td>" in form.preview.value and "below 15 left out: 1." in form.preview.value
+    choose(form.changes, "similarities", 4.5)
     assert form.seen.sizes == (3, 2, 1, 1, 1)
+    choose(form.changes, "distances", 20)
+    assert form.seen.sizes == (2, 2, 1, 1, 1, 1)
 
 
-def test_the_code_shown_gives_the_result_shown(form, tmp_path, monkeypatch):
+def test_the_report_is_whole_and_its_code_repeats_the_answer(form, tmp_path, monkeypatch):
     before = plt.get_fignums()
-    form.button.click()
-    assert form.message.value == "" and len(form.pictures.children) == 1
+    page = run(form)
     assert plt.get_fignums() == before
     monkeypatch.chdir(tmp_path)
     (tmp_path / "example.csv").write_text(EXAMPLE)
-    names = {"padic": padic}
-    exec(html.unescape(re.findall(r"(?s)<pre.*?>(.*?)</pre>", form.preview.value)[-1]), names)
-    files = downloads(form)
-    assert files["assessment.csv"] == padic.export(names["result"], "a.csv").read_bytes()
-    assert padic.read_network(io.BytesIO(files["network.graphml"])).adj == names["graph"].adj
-    assert len(pd.read_csv(io.BytesIO(files["vertices.csv"]))) == 8
-    assert files["tree.nwk"].endswith(b";\n")
-    form.controls["nodes"].value = "9"
-    assert (form.verdict.value, downloads(form), form.pictures.children) == ("", {}, ())
+    names, files = repeat(page), downloads(page)
+    assert files["verdict.csv"] == padic.export(names["result"], "a.csv").read_bytes()
+    assert padic.read_network(io.BytesIO(files["network.graphml"])).adj == names["data"].adj
+    report = files["report.html"].decode()
+    assert all(part in report for part in ("What was read", "The answer", "Methods", "<img"))
+    assert not re.search(r'(src|href)="(?!data:)', report)
 
 
-def test_an_upload_starts_afresh_and_offers_its_columns(form):
-    send(form, "mine.csv", "Fall;von\n1;\n2;1\n3;unbekannt\n".encode("utf-16"))
-    assert "roles" in form.message.value and form.button.disabled
-    assert [name for name, _ in form.controls["source"].options] == ["automatic", "Fall", "von"]
-    assert form.controls["weight"].label == form.controls["header"].label == "automatic"
-    form.controls["source"].value = "von"
-    assert form.message.value == "" and not form.button.disabled
-    assert form.seen.sizes == (2, 1) and form.seen.evidence == "all sizes"
+def test_the_slider_shows_the_clusters_at_other_cuts(form):
+    run(form)
+    clusters = form.inquiry.answer().clusters
+    for cut, sizes in clusters.items():
+        graph = padic.read_network(io.StringIO(EXAMPLE), weight="minutes", threshold=cut)
+        assert tuple(sizes) == padic.Observation.from_graph(graph).sizes
+    explorer = form.output.children[1]
+    picture = explorer.picture.value
+    assert explorer.controls["cut"].value == 15 and list(clusters) == [5, 15, 20, 30]
+    explorer.controls["cut"].value = 5
+    assert explorer.picture.value != picture
 
 
-def test_typed_sizes_do_not_inherit_the_examples_total(form):
-    form.sizes.value = "3, 2 1"
-    assert form.seen == padic.Observation(6, [3, 2, 1]) and form.graph is None
-    form.controls["nodes"].value = "12"
-    form.sizes.value = "4; 2"
-    assert form.seen == padic.Observation(12, [4, 2])
-    form.button.click()
-    assert form.message.value == "" and list(downloads(form)) == ["assessment.csv"]
+def test_an_upload_starts_afresh_and_asks_what_it_cannot_know(form):
+    run(form)
+    send(form.links, "mine.csv", 'Fall;von\n1;\n2;1\n3;"Wuhan, Hubei"\n'.encode("utf-16"))
+    assert "do not say what makes a link" in asked(form) and form.button.disabled
+    assert form.output.children == () and form.inquiry.answers == {}
+    choose(form.question, "infector", "von", "Fall")
+    assert "unlike the cases" in asked(form) and "Line 4" in asked(form)
+    choose(form.question, "is not a case")
+    assert asked(form) == "" and form.seen.sizes == (2, 1) and not form.button.disabled
+    assert "R = " in run(form)
 
 
-def test_found_groups_get_a_picture_and_a_download(form):
-    edges = padic.PARG("4.12_29", p=0.15).graph(seed=1).edges
-    send(form, "contacts.csv", "\n".join(["from,to", *(f"p{u},p{v}" for u, v in edges)]).encode())
-    form.button.click()
-    assert "fall into groups" in form.verdict.value and len(form.pictures.children) == 2
-    assert pd.read_csv(io.BytesIO(downloads(form)["groups.csv"]))["level 1"].nunique() == 4
+def test_distances_are_asked_about(form):
+    send(form.links, "snps.tsv", "snp-dists\ta\tb\tc\na\t0\t0\t9\nb\t0\t0\t9\nc\t9\t9\t0\n")
+    choose(form.question, "They are distances", 0)
+    assert form.seen.sizes == (2, 1) and form.inquiry.cut == 0
+    run(form)
+    assert form.output.children[1].controls["cut"].value == 0
 
 
-def test_data_that_suit_every_model_get_a_verdict_too(form):
-    send(form, "alone.csv", b"id,infector\na,\nb,\n")
-    form.button.click()
-    assert form.message.value == "" and "cannot tell" in form.verdict.value
+def test_the_same_file_is_read_again(form):
+    for _ in range(2):
+        send(form.links, "a.csv", "id,infector\nc1,Wuhan\nc2,c1\n")
+        choose(form.question, "is a case")
+        assert form.seen.sizes == (3,)
 
 
 @pytest.mark.parametrize(
-    "control, value, message",
-    [
-        ("threshold", "high", "number"),
-        ("nodes", "1,000", "digits"),
-        ("separator", "ab", "one char"),
-    ],
+    "words, total, expected",
+    [("No,", [], [4, 2]), ("Only single", [8], [4, 2, 1, 1]), ("just the largest", [8], [4, 2])],
 )
-def test_a_bad_entry_shows_in_place(form, control, value, message):
-    form.controls[control].value = value
-    assert message in form.message.value and form.seen is None and form.button.disabled
+def test_typed_sizes_are_asked_whether_they_are_complete(form, words, total, expected):
+    form.sizes.value = "4; 2"
+    assert "Are there others" in asked(form) and form.seen is None
+    choose(form.question, words, *total)
+    assert form.seen == padic.Observation(*total or [6], expected)
 
 
-def test_labels_and_names_stay_text_and_doubts_stand_out(form):
-    send(form, "<img src=x>.csv", b"from,to\n<b>x,$\\q$\n<B>x,=1+1\n")
-    assert "Check this" in form.preview.value and "&lt;B&gt;x" in form.preview.value
-    assert "<img" not in form.preview.value and "<b>x" not in form.preview.value
-    send(form, "empty.csv", b"")
-    assert "empty" in form.message.value and form.preview.value == ""
+@pytest.mark.parametrize("words, sizes", [("one", (1200, 44)), ("two", (200, 44, 1))])
+def test_a_comma_before_three_digits_is_asked_about(form, words, sizes):
+    form.sizes.value = "1,200, 44"
+    choose(form.question, f"It is {words}")
+    choose(form.question, "No,")
+    assert form.seen.sizes == sizes
 
 
-def test_a_graph_that_the_test_refuses_still_has_its_tree(form, monkeypatch):
-    def refuse(*_, **__):
-        raise ValueError("too large")
+@pytest.mark.parametrize("typed", ["1.200", "4 0", "-3", "many", "9" * 30])
+def test_what_is_no_size_is_refused(form, typed):
+    form.sizes.value = typed
+    assert "no cluster size" in asked(form) and form.button.disabled
 
-    monkeypatch.setattr(upload, "assess", refuse)
-    send(form, "odd.csv", b"from,to\n<b>,$\\q$\n")
+
+def test_a_total_below_the_sizes_is_asked_again(form):
+    form.sizes.value = "4 2"
+    choose(form.question, "just the largest", 5)
+    choose(form.question, "another total", 7)
+    assert form.seen == padic.Observation(7, [4, 2])
+
+
+def test_a_second_file_gives_groups_to_test(form, tmp_path, monkeypatch, capsys):
+    send(form.links, "contacts.csv", CONTACTS)
+    send(form.people, "pupils.csv", PUPILS + "\np9999,unknown,g0,1")
+    choose(form.question, "Test these", ("class", "grade"))
+    choose(form.question, "is not a real group")
+    assert form.seen.n == 61 and form.seen.edges == SCHOOL.size()
+    page = run(form)
+    assert "fall into groups" in page and "<img" in page and "matter? grade, class" in page
+    assert pd.read_csv(io.BytesIO(downloads(page)["groups.csv"]))["level 1"].nunique() == 2
+    monkeypatch.chdir(tmp_path)
+    for file in (form.inquiry.links, form.inquiry.people):
+        (tmp_path / file.name).write_bytes(file.content)
+    repeat(page)
+    verdict = re.search("The groups explain the edges.*?permutations", page)[0]
+    assert verdict in capsys.readouterr().out
+    send(form.links, "contacts.csv", CONTACTS)
+    assert form.inquiry.people is None and form.seen.n == 60
+
+
+def test_groups_that_cross_are_tested_one_by_one():
+    rook = [(a, b) for a in range(36) for b in range(a) if a % 6 == b % 6 or a // 6 == b // 6]
+    form = Workbench("links.csv", "from,to\n" + "".join(f"{a},{b}\n" for a, b in rook))
+    people = "id,class,family\n" + "".join(f"{v},c{v % 6},f{v // 6}\n" for v in range(36))
+    send(form.people, "people.csv", people)
+    choose(form.question, "Test these", ("class", "family"))
+    assert run(form).count("The groups explain the edges") == 2
+
+
+def test_stop_leaves_no_answer_and_says_so(form, monkeypatch):
+    started = threading.Event()
+
+    def endless(*_, **__):
+        with progress.bar("Simulating", 2) as advance:
+            while True:
+                advance(1)
+                started.set()
+
+    monkeypatch.setattr(inquiry, "assess", endless)
     form.button.click()
-    assert "too large" in form.message.value and not form.button.disabled
-    assert len(form.pictures.children) == 1 and "tree.nwk" in downloads(form)
+    started.wait()
+    assert (form.status.value, form.progress.value) == ("Simulating", 0.5) and form.button.disabled
+    form.stop.click()
+    form.worker.join()
+    assert "Stopped" in form.status.value and form.output.children == ()
+    assert not form.button.disabled and form.result is None
+
+    form.button.click()  # A new file stops the work on the last.
+    send(form.links, "new.csv", EXAMPLE)
+    form.worker.join()
+    assert form.status.value == "" and form.output.children == ()
+
+
+def test_users_text_stays_text(form):
+    send(form.links, "<img src=x>.csv", "from,to,<i>\n<b>x,$\\q$,1\n<B>x,=1+1,2\n")
+    shown = form.question.children[0].value
+    choose(form.question, "are two")
+    page = run(form)
+    for text in (shown, form.preview.value, downloads(page)["report.html"].decode()):
+        assert "&lt;B&gt;x" in text and not re.search("<img src=x|<[bB]>x|<i>", text)
+
+
+@pytest.mark.parametrize("content", [b"", b"\x00\x01\x02", b"PK\x03\x04", b"<html>", b"a\nb\n"])
+def test_a_wrong_file_leaves_the_form_working_and_no_old_result(form, content):
+    run(form)
+    send(form.links, "wrong", content)
+    assert asked(form) and form.button.disabled and form.output.children == ()
+    assert "What was read" not in form.preview.value
+    send(form.links, "right.csv", EXAMPLE)
+    assert asked(form) == "" and form.seen.sizes == (3, 2)
 
 
 def test_a_file_too_large_to_arrive_puts_the_last_one_away(form):
-    form.button.click()
-    jammed = form.upload
-    form._picker.set_state({"chosen": [{"name": "big.csv", "size": 12 * 10**6, "content": {}}]})
-    assert "big.csv" in form.message.value and "10 MB" in form.message.value
-    assert (form.seen, form.preview.value, form.verdict.value) == (None, "", "")
-    assert form.button.disabled and downloads(form) == {} and form.upload is not jammed
-    form.controls["nodes"].value = "20"
-    assert "big.csv" in form.message.value and form.seen is None
-    send(form, "small.csv", b"from,to\na,b\n")
-    assert form.message.value == "" and form.seen.sizes == (2,)
+    jammed = form.links.button
+    form.links.set_state({"chosen": [{"name": "big.csv", "size": 12 * 10**6, "content": {}}]})
+    assert "'big.csv' has not arrived" in asked(form) and form.seen is None
+    assert form.links.button is not jammed
+
+
+def test_no_question_names_an_option_and_each_value_has_a_control(form):
+    for question in QUESTIONS.values():
+        assert not re.search(r"\w=", question["cause"])
+        for choice in question.get("choices", {}).values():
+            for option in (name for name, value in choice.items() if value == "..."):
+                assert form._control(option).has_trait("value")

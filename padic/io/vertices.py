@@ -1,0 +1,61 @@
+"""Vertices that no link names, and the attributes that a table gives to vertices."""
+
+from collections.abc import Mapping
+from itertools import count, islice
+from os import PathLike
+from typing import Any
+
+import networkx as nx
+import pandas as pd
+
+from padic.io.files import read_text
+from padic.io.labels import Labels
+from padic.io.reading import Reading, question, quoted
+from padic.io.table import from_frame, from_text, text_of, with_header
+from padic.io.words import HEADINGS, key, like, spelling, tidy
+
+
+def add_vertices(graph: nx.Graph, nodes: Any, reading: Reading) -> None:
+    """Add the vertices that `nodes=` lists, and then isolated ones up to the total."""
+    before, listed = len(graph), {} if nodes is None else _listed(nodes, graph, reading)
+    unlisted = {spelling(label): label for label in graph if label not in listed} if listed else {}
+    for label in [x for x in listed if x not in graph and reading.similar != "keep"]:
+        if (known := unlisted.pop(spelling(label), None)) is not None:  # Such as 007 for 7.
+            if reading.similar is None:
+                raise question("spelling", one=known, other=label)
+            listed[known] = listed.pop(label)
+    if unlisted:
+        reading.report.append(f"Not in the list of vertices: {quoted(unlisted.values())}.")
+    graph.add_nodes_from(listed.items())
+    unused = (label for i in count(1) if (label := f"isolated {i}") not in graph)
+    graph.add_nodes_from(list(islice(unused, max(0, reading.total - len(graph)))))
+    reading.tally("Isolated vertices added", len(graph) - before)
+    if not graph:
+        raise question("empty")
+
+
+def _listed(nodes: Any, graph: nx.Graph, reading: Reading) -> dict[str, Any]:
+    """Return the attributes of each vertex, by its label as a file would spell it."""
+    if isinstance(nodes, pd.DataFrame):
+        table = from_frame(nodes)
+    elif isinstance(nodes, str | PathLike) or hasattr(nodes, "read"):
+        own = Reading(**vars(reading) | dict.fromkeys(["sheet", "separator"]) | {"header": False})
+        table = from_text(read_text(nodes, own), own)
+    else:
+        data = nodes if isinstance(nodes, Mapping) else dict.fromkeys(nodes, {})
+        return {tidy(text_of(x)): {**data[x]} for x in data if not pd.isna(x) and x != ""}
+    # The labels' column names the most vertices; a standard heading counts double.
+    known = set(map(spelling, graph))
+    counts = table[table.map(lambda cell: spelling(tidy(cell)) in known)].nunique()
+    names = table.columns if isinstance(nodes, pd.DataFrame) else table.iloc[0]
+    column = (counts * [1 + (key(name) in HEADINGS["member"]) for name in names]).idxmax()
+    if not counts[column]:
+        raise question("vertices", table, labels=list(graph)[:3])
+    first, *rest = map(tidy, table[column])
+    if not (isinstance(nodes, pd.DataFrame) or spelling(first) in known or like(rest)(first)):
+        table = with_header(table)
+        column = table.columns[column]
+    reading.report.append(f"Vertices from the column {column!r} of their list.")
+    owners = Labels(table, [column], reading)
+    owners.drop(owners.words("blank"))
+    return owners.attributes([column])

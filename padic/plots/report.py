@@ -1,0 +1,138 @@
+"""An inquiry as HTML and figures, for the form and its report. Users' text stays text."""
+
+import base64
+from collections.abc import Iterable
+from html import escape
+from importlib.metadata import version
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from padic.groups.given import GroupFit
+from padic.inference import verdict
+from padic.inquiry import Answer, Inquiry
+from padic.plots.components import RANKS
+from padic.plots.groups import matrix, treemap
+from padic.plots.style import COLORS, figure, png
+
+METHODS = """The data were analysed with padic {version} (seed {seed}). A cluster is a connected
+component of the undirected graph. Chance was tested by Monte Carlo simulation against each ordinary
+explanation that suits the data: {explanations}. The p-value is the largest over these, and chance
+is rejected at 0.05. Any R and k are maximum-likelihood estimates for a negative binomial branching
+process, with 95% profile intervals. Any found groups minimise the description length of a nested,
+degree-corrected block model. Any given groups were tested by permutation, each level given the
+finer ones. The hierarchical model is the p-adic random graph of Hua & Hovestadt (2021)."""
+_PAGE = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Chance, or groups?</title>
+<style>body {{ font: 16px/1.5 sans-serif; max-width: 52em; margin: 2em auto; padding: 0 1em }}
+td, th {{ padding: 0 .6em }}</style><h1>Chance, or groups?</h1>{}</html>"""
+
+
+def what_was_read(inquiry: Inquiry, understood: bool) -> str:
+    """Return the file's first rows and, if it was `understood`, what was made of them."""
+    table, parts = inquiry.listed[0].table, []
+    if not table.empty:
+        rows = table.iloc[:5, :12].rename(columns=column_name).map(lambda cell: cell[:40])
+        parts.append(f"<h4>The file's first rows</h4>{_table(rows)}")
+    if understood:
+        sizes, graph = inquiry.seen.sizes, inquiry.graph
+        lines = graph.graph["report"].splitlines() if graph else [f"Members: {inquiry.seen.n:,}."]
+        largest = ", ".join(f"{size:,}" for size in sizes[:10]) + ", ..." * (len(sizes) > 10)
+        lines.insert(1, f"Clusters: {len(sizes):,}, of sizes {largest}.")
+        parts.append(f"<h4>What was read</h4><p>{'<br>'.join(map(escape, lines))}</p>")
+    boxes = "".join(f'<div style="flex:1 1 20em;min-width:0">{part}</div>' for part in parts)
+    return f'<div style="display:flex;flex-wrap:wrap;gap:0 2em">{boxes}</div>'
+
+
+def column_name(column: Any) -> str:
+    """Return what to call a column, which may have only a position."""
+    return column if isinstance(column, str) else f"column {column + 1}"
+
+
+def the_answer(answer: Answer) -> str:
+    """Return the verdict, the found groups and the tests of given ones, with their pictures."""
+    result, parts = answer.result, ["<h3>The answer</h3>"]
+    parts.append(verdict.as_html(verdict.paragraphs(result)))
+    given = [name for columns in answer.fits for name in columns]
+    if result.groups:
+        fig, axes = figure(2, height=4)
+        treemap(axes[0], result.groups, given[-1] if given else None)
+        matrix(axes[1], result.groups)
+        caption = "Left: each circle is a group that was found, and each dot a member. Right: each "
+        parts.append(_image(fig, caption + "dot is a link, and the members are sorted by group."))
+    for columns, fit in answer.fits.items():
+        parts.append(f"<h3>Do your groups matter? {escape(', '.join(columns))}</h3>")
+        parts.append(_text([f"Not tested: {fit}."]) if isinstance(fit, str) else _given(fit))
+    return "".join(parts)
+
+
+def _given(fit: GroupFit) -> str:
+    rows = [
+        (x.shared, f"{x.pairs:,}", f"{x.edges:,}", f"{100 * x.probability:.3g}%")
+        for x in fit.levels
+    ]
+    table = pd.DataFrame(rows, columns=["Pairs that share", "Pairs", "Linked", "Share linked"])
+    meaning = "The p-value is how often groups drawn by lot gather the links as well as yours do."
+    return _text([fit.verdict, meaning]) + _table(table) + _text(fit.notes)
+
+
+def clusters_at(clusters: dict[float, Any], cut: float, by_distance: bool) -> Figure:
+    """Draw the three largest clusters against the cut, and the twenty largest at one cut."""
+    fig, (left, right) = figure(2)
+    cuts, sizes = list(clusters), clusters[cut]
+    steps = {"where": "post" if by_distance else "pre", "color": COLORS["ER"]}
+    for rank, (label, style) in enumerate(RANKS):
+        left.step(
+            cuts,
+            [np.append(x, [0, 0])[rank] for x in clusters.values()],
+            style,
+            label=label,
+            **steps,
+        )
+    left.axvline(cut, color=COLORS["PARG"])
+    left.set(
+        xlabel="greatest distance" if by_distance else "threshold", ylabel="members", ylim=(0, None)
+    )
+    left.legend(frameon=False, title="cluster")
+    right.bar(np.arange(len(sizes[:20])) + 1, sizes[:20], color=COLORS["PARG"])
+    title = f"At {cut:g}, clusters of two or more: {(sizes > 1).sum():,}"
+    right.set(
+        xlabel="clusters, the largest first", title=title, xlim=(0.3, 20.7), ylim=left.get_ylim()
+    )
+    for axis in (left.yaxis, right.yaxis, right.xaxis):
+        axis.set_major_locator(MaxNLocator(5, integer=True))
+    return fig
+
+
+def report(inquiry: Inquiry, answer: Answer, shown: str) -> str:
+    """Return a page that needs no other file, around `the_answer` as it was `shown`."""
+    parts = [shown, "<h3>The data</h3>", what_was_read(inquiry, True)]
+    if answer.clusters:
+        cut = min(answer.clusters) if inquiry.cut is None else inquiry.cut
+        fig = clusters_at(answer.clusters, cut, "max_distance" in inquiry.answers)
+        parts.append(_image(fig, "How the clusters change with the cut. The line marks yours."))
+    names = "; ".join(verdict.EXPLANATIONS[test.name] for test in answer.result.tests) or "none"
+    methods = METHODS.format(
+        version=version("padic-networks"), seed=inquiry.seed, explanations=names
+    )
+    parts += ["<h3>Methods</h3>", _text([methods]), "<h3>The same in Python</h3>"]
+    parts.append(f'<pre style="white-space:pre-wrap">{escape(inquiry.code(answer))}</pre>')
+    return _PAGE.format("".join(parts))
+
+
+def _text(paragraphs: Iterable[str]) -> str:
+    return "".join(f"<p>{escape(text)}</p>" for text in paragraphs)
+
+
+def _table(rows: pd.DataFrame) -> str:
+    return f'<div style="overflow-x:auto">{rows.to_html(index=False, border=0)}</div>'
+
+
+def _image(fig: Figure, caption: str) -> str:
+    data = base64.b64encode(png(fig)).decode()
+    plt.close(fig)
+    image = f'<img alt="{caption}" style="max-width:100%" src="data:image/png;base64,{data}">'
+    return image + _text([caption])
