@@ -55,12 +55,15 @@ def finding(result: Assessment) -> str:
     return f"These clusters could be chance{hedge}: {reason}."
 
 
-def paragraphs(result: Assessment) -> list[str]:
-    """Return the finding, what was seen, the tests, R and k, and what such data can show."""
+def paragraphs(result: Assessment, in_python: bool = True) -> list[str]:
+    """Return the finding, what was seen, the tests, R and k, and what such data can show.
+
+    Only a reader who works `in_python` is pointed to functions.
+    """
     parts = [finding(result), _seen(result.seen, result.rewired)]
     if result.tests:
-        parts += [_tests(result), _outbreak(result), _groups(result.groups)]
-    parts += [_caveats(result), _advice(result)]
+        parts += [_tests(result), _outbreak(result, in_python), _groups(result.groups, in_python)]
+    parts += [_caveats(result), _advice(result, in_python)]
     return [part for part in parts if part]
 
 
@@ -153,7 +156,7 @@ def _p_value(p_value: float) -> str:
     return f"{p_value:.{places}f}".rstrip("0").rstrip(".")
 
 
-def _outbreak(result: Assessment) -> str:
+def _outbreak(result: Assessment, in_python: bool) -> str:
     """R and k describe the data only while some kind of chain remains possible."""
     open_to = {test.name for test in result.tests if not test.ruled_out}
     fit = result.chains if open_to & {TRACED_CHAINS.name, PARTIAL_CHAINS.name} else None
@@ -165,11 +168,12 @@ def _outbreak(result: Assessment) -> str:
         f"on average R = {_interval(fit.R)} others. The dispersion is k = {_interval(fit.k)}; the "
         "smaller it is, the more superspreading. "
         + f"About {share:.0%} of cases caused 80% of transmission. " * (not math.isnan(share))
-        + "The ranges are 95% intervals; fit_chains can allow for missed cases and growing chains."
+        + "The ranges are 95% intervals"
+        + ("; fit_chains can allow for missed cases and growing chains." if in_python else ".")
     )
 
 
-def _groups(groups: Groups | None) -> str:
+def _groups(groups: Groups | None, in_python: bool) -> str:
     if groups is None:
         return ""
     coarsest, *finer = (np.unique(row, return_counts=True)[1] for row in groups.levels)
@@ -177,7 +181,7 @@ def _groups(groups: Groups | None) -> str:
     if finer:
         steps = f", over {len(finer)} further levels," * (len(finer) > 1)
         text += f" They split{steps} into {_sized(finer[-1])}."
-    return f"{text} The result's groups.to_frame() says who is in which."
+    return text + " The result's groups.to_frame() says who is in which." * in_python
 
 
 def _sized(sizes: Any) -> str:
@@ -215,13 +219,14 @@ def _caveats(result: Assessment) -> str:
     return " ".join(parts)
 
 
-def _advice(result: Assessment) -> str:
+def _advice(result: Assessment, in_python: bool) -> str:
     suggestions = []
     if result.seen.evidence == "largest sizes":
         suggestions.append("the sizes of all clusters, single cases included")
     if not result.seen.has_cycles:
         suggestions.append("a record of all contacts between the members")
-    elif result.outcome == "chance" and result.tests:
+    elif result.outcome == "chance" and result.tests and in_python:
         suggestions.append("find_groups, which can see groups that make few short loops")
-    suggestions.append("known groups, such as households or classes, to test with fit_groups")
-    return f"What would help: {'; '.join(suggestions)}."
+    if in_python:
+        suggestions.append("known groups, such as households or classes, to test with fit_groups")
+    return f"What would help: {'; '.join(suggestions)}." * bool(suggestions)

@@ -78,6 +78,7 @@ class Labels:
         footer = gaps[(gaps > 1) & (gaps >= len(cells) - 10)].min(initial=len(cells))
         # A note stands alone in its row, or below an empty row at the end.
         suspect = lone | (np.arange(len(cells)) >= footer)
+        suspect[-1:] |= [reads_as(str(cell), "total") for cell in cells[-1:, 0]]
         if re.search("[#%]", "".join(self.names)):  # Or it is a row that was commented out.
             suspect |= [str(cell)[0] in "#%" for cell in cells[:, 0]]
         odd = (
@@ -99,7 +100,9 @@ class Labels:
     def check_spellings(self, zeros: bool, distinct: Collection[str] = ()) -> None:
         """Ask about labels that may be one. Those in `distinct` are known to differ."""
         similar, first = self.reading.similar, {spelling(x): x for x in distinct}
-        if similar == "keep" or (not zeros and not similar and "".join(self.names).isdigit()):
+        if similar == "keep" or (
+            not zeros and not similar and "".join(self.names).encode().isdigit()
+        ):
             return
         same = [first.setdefault(spelling(x, zeros or bool(similar)), x) for x in self.names]
         same = [b if b in distinct else a for a, b in zip(same, self.names, strict=True)]

@@ -20,15 +20,13 @@ def from_matrix(table: pd.DataFrame, reading: Reading) -> Links | None:
             table = with_header(table)
     corner, *across = table
     numeric = all(reads_as(x, "number", "blank") for x in table.iloc[:3, 1:].to_numpy().ravel())
-    if table.empty or not numeric:
-        return None
     down = [tidy(cell) for cell in table[corner][: len(across) + 2]]
     # R's read.csv turns the heading 1 into X1, and a-b into a.b.
     by_key = {key(name).lstrip("x"): name for name in across if isinstance(name, str)}
     order = [x if x in across else by_key.get(key(x).lstrip("x")) for x in down]
     if len(order) == len(across) > 1 and set(order) == set(across):
         return dense(down, numbers(table, order, reading), reading, key(corner))
-    if standard_roles(table):
+    if table.empty or not numeric or standard_roles(table):
         return None
     if len(across) > 2 and corner == 0 and down == numbered(len(by_key)):  # R's row numbers.
         return dense(across, numbers(table, across, reading), reading)

@@ -96,9 +96,10 @@ def _layout(head: list[str], reading: Reading) -> tuple[str, int]:
         width = max(len(fields[i]) for i in data[len(data) // 2 :])
         for i in filled[: filled.index(data[0]) + 30]:
             row, above = fields[i], fields[i - 1] if i - 1 in data else []
-            # A sentence or a row of data may also hold the words "from" and "to".
+            # A sentence may hold the words "from" and "to", and a row of data "u" and "v".
             prose = mark == " " and (len(row) > width or re.search("[,;\t]", head[i]))
-            if prose or sum(map(bool, above)) == len(row) or (i not in data and len(row) != width):
+            is_row = sum(map(bool, above)) == len(row) and re.search(r"\b\w\b|\d", head[i])
+            if prose or is_row or (i not in data and len(row) != width):
                 continue
             if standard_roles(row) or (len(row) > 1 and wanted and wanted <= set(map(key, row))):
                 return mark, i

@@ -8,9 +8,9 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
-from padic.io.files import read_text
+from padic.io.files import name_of, read_text
 from padic.io.labels import Labels
-from padic.io.reading import Reading, question, quoted
+from padic.io.reading import Reading, UnclearFile, question, quoted
 from padic.io.table import from_frame, from_text, text_of, with_header
 from padic.io.words import HEADINGS, key, like, spelling, tidy
 
@@ -39,8 +39,11 @@ def _listed(nodes: Any, graph: nx.Graph, reading: Reading) -> dict[str, Any]:
     if isinstance(nodes, pd.DataFrame):
         table = from_frame(nodes)
     elif isinstance(nodes, str | PathLike) or hasattr(nodes, "read"):
-        own = Reading(**vars(reading) | dict.fromkeys(["sheet", "separator"]) | {"header": False})
-        table = from_text(read_text(nodes, own), own)
+        own = Reading(**vars(reading) | dict(sheet=None, separator=None, header=False, report=[]))
+        try:
+            table = from_text(read_text(nodes, own), own)
+        except UnclearFile as error:  # Its choices would apply to the other file.
+            raise question("vertices_file", cause=error.cause) from error
     else:
         data = nodes if isinstance(nodes, Mapping) else dict.fromkeys(nodes, {})
         return {tidy(text_of(x)): {**data[x]} for x in data if not pd.isna(x) and x != ""}
@@ -52,10 +55,13 @@ def _listed(nodes: Any, graph: nx.Graph, reading: Reading) -> dict[str, Any]:
     if not counts[column]:
         raise question("vertices", table, labels=list(graph)[:3])
     first, *rest = map(tidy, table[column])
-    if not (isinstance(nodes, pd.DataFrame) or spelling(first) in known or like(rest)(first)):
+    recurs = ((table[1:] == table.iloc[0]) & (table[1:] != "")).any(axis=None)
+    is_data = recurs or spelling(first) in known or like(rest)(first)
+    if not (is_data or isinstance(nodes, pd.DataFrame)):
         table = with_header(table)
         column = table.columns[column]
-    reading.report.append(f"Vertices from the column {column!r} of their list.")
+    reading.report.append(f"Vertices from the column {column!r} of {name_of(nodes)!r}.")
     owners = Labels(table, [column], reading)
     owners.drop(owners.words("blank"))
+    owners.check_vertices(~table[column].isin(list(graph)).to_numpy())
     return owners.attributes([column])

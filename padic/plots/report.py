@@ -26,6 +26,7 @@ is rejected at 0.05. Any R and k are maximum-likelihood estimates for a negative
 process, with 95% profile intervals. Any found groups minimise the description length of a nested,
 degree-corrected block model. Any given groups were tested by permutation, each level given the
 finer ones. The hierarchical model is the p-adic random graph of Hua & Hovestadt (2021)."""
+_SIDE_BY_SIDE = "display:grid;grid-template-columns:repeat(auto-fit,minmax(20em,1fr));gap:0 2em"
 _PAGE = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Chance, or groups?</title>
 <style>body {{ font: 16px/1.5 sans-serif; max-width: 52em; margin: 2em auto; padding: 0 1em }}
 td, th {{ padding: 0 .6em }}</style><h1>Chance, or groups?</h1>{}</html>"""
@@ -42,9 +43,10 @@ def what_was_read(inquiry: Inquiry, understood: bool) -> str:
         lines = graph.graph["report"].splitlines() if graph else [f"Members: {inquiry.seen.n:,}."]
         largest = ", ".join(f"{size:,}" for size in sizes[:10]) + ", ..." * (len(sizes) > 10)
         lines.insert(1, f"Clusters: {len(sizes):,}, of sizes {largest}.")
+        lines += ["A vertex is a member, and an edge is a link."] * bool(graph)
         parts.append(f"<h4>What was read</h4><p>{'<br>'.join(map(escape, lines))}</p>")
-    boxes = "".join(f'<div style="flex:1 1 20em;min-width:0">{part}</div>' for part in parts)
-    return f'<div style="display:flex;flex-wrap:wrap;gap:0 2em">{boxes}</div>'
+    boxes = "".join(f"<div>{part}</div>" for part in parts)
+    return f'<div style="{_SIDE_BY_SIDE}">{boxes}</div>'
 
 
 def column_name(column: Any) -> str:
@@ -55,7 +57,7 @@ def column_name(column: Any) -> str:
 def the_answer(answer: Answer) -> str:
     """Return the verdict, the found groups and the tests of given ones, with their pictures."""
     result, parts = answer.result, ["<h3>The answer</h3>"]
-    parts.append(verdict.as_html(verdict.paragraphs(result)))
+    parts.append(verdict.as_html(verdict.paragraphs(result, in_python=False)))
     given = [name for columns in answer.fits for name in columns]
     if result.groups:
         fig, axes = figure(2, height=4)
@@ -63,6 +65,8 @@ def the_answer(answer: Answer) -> str:
         matrix(axes[1], result.groups)
         caption = "Left: each circle is a group that was found, and each dot a member. Right: each "
         parts.append(_image(fig, caption + "dot is a link, and the members are sorted by group."))
+    if len(result.seen.labels) and not given:
+        parts.append(_text(["If you know groups, such as households, add a file of people."]))
     for columns, fit in answer.fits.items():
         parts.append(f"<h3>Do your groups matter? {escape(', '.join(columns))}</h3>")
         parts.append(_text([f"Not tested: {fit}."]) if isinstance(fit, str) else _given(fit))
@@ -83,15 +87,9 @@ def clusters_at(clusters: dict[float, Any], cut: float, by_distance: bool) -> Fi
     """Draw the three largest clusters against the cut, and the twenty largest at one cut."""
     fig, (left, right) = figure(2)
     cuts, sizes = list(clusters), clusters[cut]
-    steps = {"where": "post" if by_distance else "pre", "color": COLORS["ER"]}
     for rank, (label, style) in enumerate(RANKS):
-        left.step(
-            cuts,
-            [np.append(x, [0, 0])[rank] for x in clusters.values()],
-            style,
-            label=label,
-            **steps,
-        )
+        members = [np.append(x, [0, 0])[rank] for x in clusters.values()]
+        left.plot(cuts, members, style, marker=".", color=COLORS["ER"], label=label)
     left.axvline(cut, color=COLORS["PARG"])
     left.set(
         xlabel="greatest distance" if by_distance else "threshold", ylabel="members", ylim=(0, None)

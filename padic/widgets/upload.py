@@ -22,7 +22,11 @@ from padic.progress import reporting
 from padic.widgets.explorer import Explorer, in_place, show_with_still
 
 _SURE_TO_ARRIVE = 10**7  # Bytes.
-_COLUMNS = {"source": "First", "target": "Second", "group": "Group", "weight": "Numbers"}
+_COLUMNS = {  # What to call the columns, by the kind of table.
+    "edge list": {"source": "One", "target": "The other"},
+    "line list": {"source": "Infector", "target": "Case"},
+    None: {"source": "Member", "target": "Linked to", "group": "Group", "weight": "Column"},
+}
 _WRAP = {"flex_flow": "row wrap", "align_items": "center"}
 
 
@@ -95,13 +99,11 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         self.button = _button("Run the test", self._run, button_style="primary")
         self.stop = _button("Stop", lambda: self._stopping.set())
         self.progress = ipywidgets.FloatProgress(max=1)
-        self.message, self.status, self.preview = _html(), _html(), _html()
+        self.message, self.status, self.preview = _html(), ipywidgets.HTML(), _html()
         self.question, self.changes, self.output = (ipywidgets.VBox() for _ in range(3))
         self.more = ipywidgets.Accordion([self.changes], titles=[QUESTIONS["change"]["cause"]])
         top = ipywidgets.HBox([self.links, self.sizes, self.people], layout=_WRAP)
-        running = ipywidgets.HBox(
-            [self.button, self.stop, self.progress, self.status], layout=_WRAP
-        )
+        running = ipywidgets.HBox([self.button, self.stop, self.progress, self.status])
         middle = [self.question, self.preview, self.more, running]
         super().__init__([top, *middle, self.message, self.output])
         self._stopping, self.inquiry = threading.Event(), Inquiry(seed=seed)
@@ -149,7 +151,8 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         """Return a row for each choice that has something to choose from."""
         rows = []
         for words, options in error.choices.items():
-            controls = {name: self._control(name) for name, x in options.items() if x is ...}
+            wanted = [name for name, value in options.items() if value is ...]
+            controls = {name: self._control(name, options.get("kind")) for name in wanted}
             if all(getattr(control, "options", True) for control in controls.values()):
 
                 def choose(options: Any = options, controls: Any = controls) -> None:
@@ -157,17 +160,25 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
                     values = {k: [x] if k == "missing" else x for k, x in values.items()}
                     self._show(self.inquiry.choose(options | values))
 
-                parts = [_button("Choose", choose, tooltip=words), _html(escape(words))]
-                rows.append(ipywidgets.HBox([*parts, *controls.values()], layout=_WRAP))
+                parts = [
+                    _button("Choose", choose, tooltip=words),
+                    ipywidgets.HTML(f"{escape(words)}&ensp;"),
+                ]
+                parts.append(ipywidgets.HBox(list(controls.values())))
+                rows.append(ipywidgets.HBox(parts, layout=_WRAP))
         return rows
 
-    def _control(self, option: str) -> Any:
+    def _control(self, option: str, kind: str | None = None) -> Any:
         """Return a control for the value of an option."""
         look = {"layout": {"width": "auto"}, "style": {"description_width": "initial"}}
-        if option in _COLUMNS:
+        if option in _COLUMNS[None]:
             columns = [(report.column_name(x), x) for x in self.inquiry.listed[0].table]
-            menu = ipywidgets.Dropdown(description=_COLUMNS[option], options=columns, **look)
-            menu.index = min(option != "source", len(columns) - 1) if columns else None
+            menu = ipywidgets.Dropdown(description=_COLUMNS[kind][option], options=columns, **look)
+            menu.index = (
+                min({"source": 0, "weight": 2}.get(option, 1), len(columns) - 1)
+                if columns
+                else None
+            )
             return menu
         if option == "groups":
             names = []
@@ -241,12 +252,13 @@ def _output(inquiry: Inquiry, answer: Answer) -> list[Any]:
             value=min(cuts) if inquiry.cut is None else inquiry.cut,
         )
         by_distance = "max_distance" in inquiry.answers
+        parts.append(_html("<h3>Other cuts</h3>To test one, change how the file is read."))
         parts.append(Explorer(lambda cut: report.clusters_at(cuts, cut, by_distance), cut=slider))
     return parts
 
 
 def _html(text: str = "") -> Any:
-    box = ipywidgets.HTML(text, layout={"max_width": "100%", "padding": "0"})
+    box = ipywidgets.HTML(text, layout={"width": "99%", "padding": "0"})
     return box.add_class("jp-RenderedHTMLCommon")
 
 

@@ -174,6 +174,8 @@ def test_no_other_code_page_is_read_in_silence(read, encoding, names, padding):
         ("1 2 0,5\n2 3 0,7\n", "1-2 2-3"),
         ("My network\n\n1,2\n2,3\n", "1-2 2-3"),
         ("p7\np1,p2\np3,p4\n", "p1-p2 p3-p4 p7"),
+        ("Who,Where\nperson,team\nann,1\nbo,1\n", "ann-bo"),
+        ("p1,p2\nv1,v2\np2,p3\n", "p1-p2 p2-p3 v1-v2"),
         ("ann,bo\nbo,cy\n", "ann-bo bo-cy"),
         ("ann bo {}\nbo cy {}\n", "ann-bo bo-cy"),
         ("u,v\n1,2\n3,4\n", "1-2 3-4"),
@@ -262,6 +264,8 @@ PLACES = "case,contact of,place\nc1,,inn\nc2,c1,gym\nc3,,inn\n"
         ("from,to\nDl,a\ndl,b\n", 2, dict(similar="keep"), "Dl-a b-dl"),
         ("from,to\nab.,c\nａｂ,d\n", 2, dict(similar="merge"), "ab.-c ab.-d"),
         ("gene1,gene2\n1-Mar,a\n1-Mar,b\n", 2, dict(keep=["1-Mar"]), "1-Mar-a 1-Mar-b"),
+        ("person,team\nann,1\nbo,1\nTotal,2\n", 4, dict(missing=["Total"]), "ann-bo"),
+        ("1,2\n１,3\n", 2, dict(similar="merge"), "1-2 1-3"),
         ("1,2\n3,4\n5;6\n", 3, dict(missing=["5;6"]), "1-2 3-4"),
         ("1,2\n#3,4\n5,6\n", 2, dict(keep=["#3"]), "#3-4 1-2 5-6"),
         ("from,to,weight\na,b,1\nb,c,2\nTotal,,3\n", 4, dict(missing=["Total"]), "a-b b-c"),
@@ -531,6 +535,15 @@ def test_nodes_takes_a_table_of_people(read, tmp_path, form):
 def test_a_list_of_people_needs_no_header_and_no_second_column(read, people, third):
     graph = read("1,2\n", nodes=io.StringIO(people))
     assert drawn(graph) == "1-2 3" and graph.nodes["3"] == third
+
+
+def test_a_list_of_people_is_checked_too(read):
+    assert drawn(read("from,to\nann,bo\n", nodes=io.StringIO("cy,A\nann,A\nbo,B\n"))) == "ann-bo cy"
+    with pytest.raises(UnclearFile, match="note.*'Total'"):
+        read("from,to\nann,bo\n", nodes=io.StringIO("name,age\nann,3\nbo,4\nTotal,7\n"))
+    with pytest.raises(UnclearFile, match="list of people.*sheet.*alone") as caught:
+        read("1,2\n", nodes=io.BytesIO(workbook([[1, 2]], [[1, 2]])))
+    assert not caught.value.choices
 
 
 def test_a_list_of_other_people_is_refused(read):

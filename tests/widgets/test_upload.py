@@ -37,8 +37,8 @@ def send(picker, name, content):
 def choose(box, words, *values):
     """Fill in the controls of the choice that has these words, and press its button."""
     rows = [row.children for row in box.children if isinstance(row, ipywidgets.HBox)]
-    [(button, _, *controls)] = [row for row in rows if words in row[0].tooltip]
-    for control, value in zip(controls, values, strict=True):
+    [(button, _, controls)] = [row for row in rows if words in row[0].tooltip]
+    for control, value in zip(controls.children, values, strict=True):
         control.value = value
     button.click()
 
@@ -95,7 +95,7 @@ def test_the_slider_shows_the_clusters_at_other_cuts(form):
     for cut, sizes in clusters.items():
         graph = padic.read_network(io.StringIO(EXAMPLE), weight="minutes", threshold=cut)
         assert tuple(sizes) == padic.Observation.from_graph(graph).sizes
-    explorer = form.output.children[1]
+    explorer = form.output.children[-1]
     picture = explorer.picture.value
     assert explorer.controls["cut"].value == 15 and list(clusters) == [5, 15, 20, 30]
     explorer.controls["cut"].value = 5
@@ -111,7 +111,8 @@ def test_an_upload_starts_afresh_and_asks_what_it_cannot_know(form):
     assert "unlike the cases" in asked(form) and "Line 4" in asked(form)
     choose(form.question, "is not a case")
     assert asked(form) == "" and form.seen.sizes == (2, 1) and not form.button.disabled
-    assert "R = " in run(form)
+    page = run(form)
+    assert "R = " in page and not re.search("fit_|find_|to_frame", page.partition("<a ")[0])
 
 
 def test_distances_are_asked_about(form):
@@ -119,7 +120,7 @@ def test_distances_are_asked_about(form):
     choose(form.question, "They are distances", 0)
     assert form.seen.sizes == (2, 1) and form.inquiry.cut == 0
     run(form)
-    assert form.output.children[1].controls["cut"].value == 0
+    assert form.output.children[-1].controls["cut"].value == 0
 
 
 def test_the_same_file_is_read_again(form):
