@@ -40,8 +40,8 @@ def er_chances(n, p):
 
 def coin_flips(chances, rng):
     """One coin per pair; a symmetric sparse matrix."""
-    upper = csr_array(rng.random(chances.shape) < chances)
-    return upper + upper.T
+    upper = rng.random(chances.shape) < chances
+    return csr_array(upper | upper.T)
 
 
 def overdispersed(n, mean_degree, dispersion, rng):

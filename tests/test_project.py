@@ -31,7 +31,7 @@ LAYERS = [
     {"inquiry"},
     {"plots", "widgets"},
 ]
-DOCUMENTED = ["arithmetic", "groups", "hierarchy", "inference", "interval", "models"]
+DOCUMENTED = "arithmetic datasets groups hierarchy inference interval io models modular".split()
 DOCUMENTED += ["io", "modular"]
 
 

@@ -1,7 +1,5 @@
 """From a user's columns of groups to nested levels."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

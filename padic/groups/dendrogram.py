@@ -1,7 +1,5 @@
 """The best tree over given groups: merge them by average linkage, then prune by the score."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np

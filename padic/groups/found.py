@@ -1,7 +1,5 @@
 """Who belongs together: the nested groups of a graph."""
 
-from __future__ import annotations
-
 import functools
 import json
 import math

@@ -1,7 +1,5 @@
 """From a tree of unequal depth to levels, and from levels to p-adic labels."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

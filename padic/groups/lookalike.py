@@ -1,7 +1,5 @@
 """Graphs with the same degrees, and as many edges under each node of a tree of groups."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from padic.engine import edge_set

@@ -1,7 +1,5 @@
 """Moving single vertices among the groups of a tree, and how sure each one's place is."""
 
-from __future__ import annotations
-
 import math
 from typing import Any, NamedTuple
 

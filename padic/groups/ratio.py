@@ -1,7 +1,5 @@
 """Does the chance of a link rise by one ratio from level to level? Could a prime be that ratio?"""
 
-from __future__ import annotations
-
 import functools
 import math
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """One search for the best tree: propose groups, nest them, move vertices, and split again."""
 
-from __future__ import annotations
-
 import functools
 import operator
 

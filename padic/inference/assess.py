@@ -1,7 +1,5 @@
 """The one call for a user's data: could it be chance?"""
 
-from __future__ import annotations
-
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import cached_property

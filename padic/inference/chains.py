@@ -1,7 +1,5 @@
 """The reproduction number R and the dispersion k of an outbreak, by maximum likelihood."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence

@@ -1,7 +1,5 @@
 """The second step: which model families, and which hierarchies, could have given the data?"""
 
-from __future__ import annotations
-
 import functools
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast

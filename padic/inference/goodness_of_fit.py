@@ -1,7 +1,5 @@
 """A Monte Carlo goodness-of-fit test: could a model, at any density, have given the data?"""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A graph against its own random rewirings: has it more short cycles, or more big clusters?"""
 
-from __future__ import annotations
-
 import functools
 import math
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """A calibrated test of "this could be chance", for whichever kind of evidence there is."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from concurrent.futures import Executor

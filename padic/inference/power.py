@@ -1,7 +1,5 @@
 """What data like these could have shown: the power against groups at their own n and density."""
 
-from __future__ import annotations
-
 import functools
 from typing import NamedTuple
 

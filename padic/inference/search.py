@@ -1,7 +1,5 @@
 """Bracketing the densities worth trying, and choosing among models by successive halving."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass

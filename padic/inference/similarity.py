@@ -1,7 +1,5 @@
 """Scores and size distributions from samples in hand (Hua & Hovestadt 2021, Methods)."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple

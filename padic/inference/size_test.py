@@ -1,7 +1,5 @@
 """Cluster sizes against each null family: a Monte Carlo p-value, maximised over its settings."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from padic.engine.pool import Pool
 from padic.engine.random import derive
@@ -25,6 +23,7 @@ TRAINING_ROWS = 100_000  # For each family.
 SCREEN, ROUGH, FULL, CLOSE_CALL = range(4)  # The stages of a test, each with more draws.
 SURVIVORS = (10, 4, 3, 3)  # How many of a family's settings go on from each stage.
 MAX_Z = 6  # Data lie within so many standard deviations of their setting's mean density.
+BLAS = ThreadpoolController()  # Made once: its search for libraries outlasts a small test.
 Job = tuple[Floats, int]  # A setting, and the key of its draws.
 
 
@@ -72,7 +71,7 @@ class SizeTest:
 
     def p_values(self, rows: NDArray[Any], pool: Pool, last: int = CLOSE_CALL) -> Floats:
         """Return the p-values after the `last` stage, shaped (rows, families)."""
-        with threadpool_limits(1):
+        with BLAS.limit(limits=1):
             found = self._up_to(min(last, FULL), rows, pool)
             close = is_close(found.max(axis=1))
             if last == CLOSE_CALL and close.any():

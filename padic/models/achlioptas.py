@@ -1,7 +1,5 @@
 """Achlioptas processes: at each step two edges compete, and a rule picks one."""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Iterable

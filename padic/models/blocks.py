@@ -5,8 +5,6 @@ with mean (its hazard less its parent's) x its pairs. The hazards along a pair's
 h(l), so the pair is hit at least once with exactly p(l), at a cost of O(n + edges).
 """
 
-from __future__ import annotations
-
 import functools
 from abc import abstractmethod
 from collections import Counter

@@ -1,7 +1,5 @@
 """The law of one chain's size, and outbreaks of chains that were not seen whole."""
 
-from __future__ import annotations
-
 import functools
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """Independent chains of transmission, given their total number of cases."""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The Erdős-Rényi graph, and the exact law of its largest components."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The random hyperbolic graph, as Hua & Hovestadt (2021) define it."""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """A graph with hubs and no groups."""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The p-adic random graph (Hua & Hovestadt 2021, eq. 1, normalised)."""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """From a model's stream of edges to rows of component sizes, in chunks over workers."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple

@@ -46,6 +46,9 @@ def calls(n, folder):
         grouped.nodes[label]["block"] = str(label % model.hierarchy.prime)
     exact = padic.ER(min(n, 2000), 1.3 / min(n, 2000))
     two = padic.Observation(exact.n, [exact.n // 3, 8])
+    contacts = model.at_degree(6).graph(1)
+    chains = padic.Chains(n, 0.63, 0.4)
+    outbreak = padic.Observation.from_graph(chains.graph(1))
     return {
         "valuation, of n digits": lambda: padic.valuation(Fraction(3**n, 7), 3),
         "digits, of n digits": lambda: padic.digits(5**n - 2, 5),
@@ -63,6 +66,12 @@ def calls(n, folder):
         "fit, ER to three sizes": lambda: padic.fit(seen.largest(3), padic.ER, seed=1, workers=1),
         "fit, ER to the graph": lambda: padic.fit(seen, padic.ER, seed=1, workers=1),
         "fit_groups": lambda: padic.fit_groups(grouped, ["block"], seed=1, workers=1),
+        "find_groups": lambda: padic.find_groups(contacts, seed=1, workers=1),
+        "assess, a graph": lambda: repr(padic.assess(contacts, seed=1, workers=1)),
+        "Chains.graph": lambda: chains.graph(2),
+        "Chains, 100 realizations": lambda: chains.largest_components(100, seed=1, workers=1),
+        "fit_chains": lambda: padic.fit_chains(outbreak),
+        "fit_chains, with cases missed": lambda: padic.fit_chains(outbreak, observed=0.6),
         "export, to GraphML": lambda: padic.export(
             graph, Path(folder, "g.graphml"), overwrite=True
         ),

@@ -41,10 +41,12 @@ def test_counts_and_intervals_match_a_loop_over_pairs(seed, n):
     levels = fit_groups(graph, columns, permutations=19, seed=1).levels
     assert [(x.pairs, x.edges) for x in levels] == [(pairs[k], edges[k]) for k in range(3)]
     for x in levels:
-        assert x.edges == 0 or stats.binom.sf(x.edges - 1, x.pairs, x.low) == pytest.approx(0.025)
-        assert x.edges == x.pairs or stats.binom.cdf(x.edges, x.pairs, x.high) == pytest.approx(
-            0.025
-        )
+        if 0 < x.edges < x.pairs:  # The one-sided intervals have a test of their own.
+            tails = (
+                stats.binom.sf(x.edges - 1, x.pairs, x.low),
+                stats.binom.cdf(x.edges, x.pairs, x.high),
+            )
+            assert tails == pytest.approx((0.025, 0.025))
 
 
 def test_the_p_value_matches_a_count_of_all_arrangements():
@@ -128,6 +130,12 @@ def test_groups_with_no_edge_between_them_give_a_lower_bound(inside):
     result = fit_groups(*blocks([5] * 6, inside, 0), permutations=99, seed=1)
     assert "ratio is at least" in result.reason and result.ratio.high == np.inf
     assert result.model.probabilities[1] == pytest.approx(result.levels[1].probability, rel=0.15)
+
+
+def test_an_empty_and_a_full_level_have_one_sided_intervals():
+    empty, full = fit_groups(*blocks([5] * 6, 1, 0), permutations=19, seed=1).levels
+    assert (empty.low, empty.high) == (0, pytest.approx(1 - 0.025 ** (1 / 375)))
+    assert (full.low, full.high) == (pytest.approx(0.025 ** (1 / 60)), 1)
 
 
 def test_unknown_groups_gather_nobody():

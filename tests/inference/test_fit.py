@@ -56,7 +56,7 @@ def test_the_search_matches_or_beats_the_papers_hierarchies(case, metric, value,
     best = fit(seen, PARG, metric=metric, max_mean_degree=bound, seed=1)
     fresh = similarity(best.model.largest_components(100_000, seed=2), seen, metric)
     assert fresh.value > value - 2 * math.hypot(fresh.stderr, error)
-    assert best.mean_degree <= (bound or math.inf)
+    assert best.mean_degree <= (bound or 128)
 
 
 def test_richer_evidence_recovers_the_parameters():
@@ -120,10 +120,19 @@ def test_no_winner_when_nothing_comes_near():
 
 
 @pytest.mark.parametrize("sizes", [[1], [1, 1, 1], [7], [2, 1]])
-@pytest.mark.parametrize("metric", ["T", "binned", "distance"])
+@pytest.mark.parametrize("metric", ["T", "distance"])
 def test_the_smallest_and_emptiest_observations(sizes, metric):
     best = fit(sizes, ER, metric=metric, realizations=2000, seed=1)
-    assert metric == "binned" or best.model.probability(sizes) > 0.4
+    assert best.model.probability(sizes) > 0.4
+
+
+@pytest.mark.parametrize(
+    ("sizes", "bin"), [([1], (0, 3)), ([1, 1, 1], (0, 3)), ([7], (5, 8)), ([2, 1], (0, 3))]
+)
+def test_the_binned_error_matches_the_smallest_observations_as_far_as_it_sees(sizes, bin):
+    """It ignores sizes under 3, and cannot tell 5 from 7."""
+    best = fit(sizes, ER, metric="binned", realizations=2000, seed=1)
+    assert best.model.largest_distribution()[slice(*bin)].sum() > 0.95
 
 
 def test_memory_does_not_grow_with_the_realizations():
