@@ -12,7 +12,7 @@ import pandas as pd
 from padic.io.reading import Reading, question, quoted
 from padic.io.words import reads_as, remarks, spelling, tidy
 
-_is_serial = re.compile(r"\w*[1-8]\d*").fullmatch  # Most labels are, and none is a known word.
+_is_serial = re.compile(r"\w*[1-6]\d*").fullmatch  # Most labels are, and none is a known word.
 
 
 class Labels:
@@ -56,9 +56,11 @@ class Labels:
         found: dict[str, dict[str, Any]] = {name: {} for name in self.names}
         names = [x for x in self.table if isinstance(x, str)] or list(self.table)
         for name in (x for x in names if x not in used):
-            cells = zip(self.cells()[:, 0], map(tidy, self.table[name]), strict=True)
-            known = {(v, x) for v, x in cells if x in self.reading.keep or not reads_as(x, "blank")}
-            known = {(v, x) for v, x in known if x not in self.reading.missing}
+            texts = {cell: tidy(cell) for cell in set(self.table[name])}
+            blanks = {x for x in texts.values() if reads_as(x, "blank")} - self.reading.keep
+            blanks |= self.reading.missing
+            cells = zip(self.cells()[:, 0], map(texts.get, self.table[name].tolist()), strict=True)
+            known = {(vertex, text) for vertex, text in cells if text not in blanks}
             counts = Counter(vertex for vertex, _ in known)
             for vertex, value in (pair for pair in known if pair[0] and counts[pair[0]] == 1):
                 found[vertex][name if isinstance(name, str) else f"column {name + 1}"] = value
@@ -90,11 +92,11 @@ class Labels:
         self.check_lists()
 
     def check_lists(self) -> None:
-        """Ask about cells that seem to list several. One comma may be that of "Lee, Ann"."""
+        """Ask about cells that seem to list several. "Lee, Ann" and "K03455|1983" are names."""
         if re.search("[;|,]", "".join(self.names)):
             known = set(self.names)
-            lists = [x for x in self.names if re.search(r"\w *[;|] *\w|\w,.*\w,.*\w", x)]
-            pairs = [x for x in self.names if "," in x and known & set(re.split(" *, *", x))]
+            lists = [x for x in self.names if re.search(r"\w *; *\w|\w,.*\w,.*\w", x)]
+            pairs = [x for x in self.names if known & set(re.split(" *[,|] *", x)) - {x}]
             self.ask("several", dict.fromkeys(lists + pairs))
 
     def check_spellings(self, zeros: bool, distinct: Collection[str] = ()) -> None:

@@ -35,9 +35,9 @@ def from_list(table: pd.DataFrame, reading: Reading) -> Links:
     if kind == "membership table":
         return _membership(table, first, second, reading)
     for floats, ints in ((first, second), (second, first)):  # pandas writes 7.0 if there are gaps.
-        sample = table[floats][:1000].str.fullmatch(r"(\d+\.0|\D*)")
+        sample = table[floats][:1000].str.fullmatch(r"\d+[.,]0|\D*")
         if sample.all() and "".join(table[ints]).isdigit():
-            table[floats] = table[floats].str.removesuffix(".0")
+            table[floats] = table[floats].str.removesuffix(".0").str.removesuffix(",0")
     return (_line_list if kind == "line list" else _edge_list)(table, first, second, reading)
 
 
@@ -62,6 +62,8 @@ def _edge_list(table: pd.DataFrame, first: Any, second: Any, reading: Reading) -
 
 def _line_list(table: pd.DataFrame, infector: Any, case: Any, reading: Reading) -> Links:
     table = table[~table[case].map(tidy).isin(reading.missing)]
+    if table.empty:
+        raise question("empty")
     cases = Labels(table, [case], reading)
     cases.drop([])
     cases.ask("unknown", cases.words("blank"))
@@ -112,7 +114,8 @@ def _membership(table: pd.DataFrame, member: Any, group: Any, reading: Reading) 
     groups.drop(x for x in groups.words("unknown") if not reads_as(x, "code"))
     members.check_vertices(groups.codes[:, 0] < 0)
     members.check_spellings(zeros=False)
-    groups.ask("group", groups.words("code", times=2))
+    serial = {str(int(x) + 1) for x in groups.names if x.isdecimal()}  # 99 is no code after 98.
+    groups.ask("group", [x for x in groups.words("code", times=2) if x not in serial])
     groups.check_lists()
     groups.check_spellings(zeros=True)
     rows = pd.DataFrame({"member": members.codes[:, 0], "group": groups.codes[:, 0]})

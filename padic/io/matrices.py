@@ -66,7 +66,7 @@ def dense(labels: list[str], values: Any, reading: Reading, corner: str = "") ->
 def _is_metric(values: Any) -> bool:
     """Tell whether nearly all of a sample obeys the triangle inequality, to within a quarter."""
     sample = np.unique(np.linspace(0, len(values) - 1, 60).astype(int))
-    part = np.nan_to_num(values[np.ix_(sample, sample)])
+    part = np.nan_to_num(values[np.ix_(sample, sample)], posinf=1e300, neginf=-1)
     part = np.maximum(part, part.T)
     broken = part[:, None, :] > 1.25 * (part[:, :, None] + part[None, :, :])
     return bool(part.min() == 0 and broken.sum() < 0.02 * len(part) * (part > 0).sum())
