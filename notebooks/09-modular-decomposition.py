@@ -200,7 +200,7 @@ if datasets.available("collins", "proteins"):
     yeast = datasets.network("collins")
     yeast_tree = padic.decompose(yeast)
     table = yeast_tree.table()
-    print(yeast_tree.to_frame()["module_kind"].value_counts().to_string(), end="\n\n")
+    print(yeast_tree.membership()["module_kind"].value_counts().to_string(), end="\n\n")
     print(table.query("neighbours > 0").head(5).to_string(max_colwidth=40), end="\n\n")
 
     complexes = [set(members) for members in datasets.complexes().values()]
@@ -217,7 +217,7 @@ if datasets.available("collins", "proteins"):
     plt.show()
 
 # %% [markdown]
-# Most series modules do lie within a complex of the CYC2008 catalogue. `to_frame` has a row for
+# Most series modules do lie within a complex of the CYC2008 catalogue. `membership` has a row for
 # each protein: about half are in no module. To save either table, pass it to `padic.export`.
 #
 # Is that many modules? Any two proteins that hang on one hub are twins, so degrees alone make some.

@@ -127,7 +127,7 @@ def _modules(tree: Tree) -> pd.DataFrame:
     parts = tree.root.children if tree.root.kind == "parallel" else [tree.root]
     parts = sorted(parts, key=lambda part: -part.size)
     component = {v: number for number, part in enumerate(parts) for v in part.vertices}
-    frame = tree.to_frame()
+    frame = tree.membership()
     return frame.assign(component=[component[v] for v in frame.index])[["component", *frame]]
 
 

@@ -1,4 +1,4 @@
-"""The modules of a tree as tables: a row for each module, or for each vertex."""
+"""The modules of a tree as tables: a row for each module, vertex or node."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def module_table(tree: Tree, neighbours: NDArray[np.int64]) -> pd.DataFrame:
     if size.sum() > MAX_MEMBERS:
         raise ValueError(
             f"these nested modules have {size.sum():,} members in all, and a table holds at most "
-            f"{MAX_MEMBERS:,}; use to_frame(), which names each vertex once"
+            f"{MAX_MEMBERS:,}; use membership(), which names each vertex once"
         )
     names = list(map(str, tree.root.vertices))
     columns = {
@@ -50,7 +50,7 @@ def module_table(tree: Tree, neighbours: NDArray[np.int64]) -> pd.DataFrame:
 
 
 def vertex_table(tree: Tree, leaves: NDArray[np.intp]) -> pd.DataFrame:
-    """Return `Tree.to_frame`, given each vertex's node."""
+    """Return `Tree.membership`, given each vertex's node."""
     import pandas as pd
 
     module, above = _module_above(tree)[leaves], tree.places.parent[leaves]
@@ -60,6 +60,25 @@ def vertex_table(tree: Tree, leaves: NDArray[np.intp]) -> pd.DataFrame:
         "module_size": pd.arrays.IntegerArray(tree.places.size[above], module.isna()),
     }
     return pd.DataFrame(columns, pd.Index(tree.labels, name="vertex", tupleize_cols=False))
+
+
+def node_table(tree: Tree, leaves: NDArray[np.intp]) -> pd.DataFrame:
+    """Return `Tree.to_frame`, given each vertex's node."""
+    import pandas as pd
+
+    kind, places = tree.shape.kind, tree.places
+    labels = np.full(len(kind), None)
+    labels[leaves] = np.fromiter(tree.labels, object, tree.n)
+    columns = {
+        "node": np.arange(len(kind)),
+        "parent": pd.arrays.IntegerArray(places.parent.astype(int), places.parent < 0),
+        "kind": np.array(KINDS)[kind],
+        "depth": places.depth,
+        "size": places.size,
+        "children": np.diff(tree.shape.start),
+        "label": pd.Series(labels, dtype=object),
+    }
+    return pd.DataFrame(columns)
 
 
 def _module_above(tree: Tree) -> pd.arrays.IntegerArray:

@@ -73,7 +73,7 @@ class Tree:
         Parameters
         ----------
         number : int
-            Its number, as in the index of `table` or the column `module` of `to_frame`.
+            Its number, as in the index of `table` or the column `module` of `membership`.
 
         Returns
         -------
@@ -217,7 +217,7 @@ class Tree:
         Returns
         -------
         dict
-            The node's number for each vertex. `to_frame` tells the two apart.
+            The node's number for each vertex. `membership` tells the two apart.
         """
         return self._by_label(np.maximum(self.places.parent, 0))
 
@@ -292,7 +292,7 @@ class Tree:
         """
         return tables.module_table(self, self._neighbours[1])
 
-    def to_frame(self) -> Any:
+    def membership(self) -> Any:
         """Return a row for each vertex, with the module of `table` that lies just above it.
 
         Returns
@@ -303,6 +303,17 @@ class Tree:
             "none", and the other two are missing.
         """
         return tables.vertex_table(self, self._leaves)
+
+    def to_frame(self) -> Any:
+        """Return a row for each node of the tree, leaves and leftover prime nodes included.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The `node`'s number, its `parent`, `kind`, `depth`, `size` and number of `children`,
+            and a leaf's `label`.
+        """
+        return tables.node_table(self, self._leaves)
 
     def to_networkx(self) -> Any:
         """Return the tree itself as a graph on the nodes' numbers.

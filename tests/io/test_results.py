@@ -54,7 +54,7 @@ def test_no_cell_of_a_csv_file_is_a_formula(graph, tmp_path):
     rows = table(export(graph, tmp_path / "vertices.csv"))
     assert rows.vertex.tolist() == ["'=1+1", *LABELS[1:5], "'@SUM(A1)", "Łódź"]
     assert rows.loc[3, ["note", "age", "component"]].tolist() == ["'-2+3", "-4", "0"]
-    assert "'=1+1" in table(export(padic.decompose(graph), tmp_path / "tree.csv")).vertex.tolist()
+    assert "'=1+1" in table(export(padic.decompose(graph), tmp_path / "tree.csv")).label.tolist()
 
 
 def test_newick_quotes_labels_and_keeps_its_record_in_one_comment(graph, tmp_path):

@@ -11,7 +11,7 @@ from padic.modular import compare, count_modules, decompose
 def counts(graph):
     tree = decompose(graph)
     kinds = tree.table()["kind"].tolist()
-    return [*map(kinds.count, ("prime", "series", "parallel")), tree.to_frame()["module"].count()]
+    return [*map(kinds.count, ("prime", "series", "parallel")), tree.membership()["module"].count()]
 
 
 def test_the_rewirings_have_the_mean_of_all_graphs_with_those_degrees():

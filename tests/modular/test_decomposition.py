@@ -107,7 +107,11 @@ def test_a_tree_three_thousand_levels_deep_prints_and_exports():
     tree = decompose(threshold(3001))
     assert tree.statistics()["depth"] == 3000 and "depth 3,000" in repr(tree)
     assert str(tree).count("(") == tree.to_newick().count(")") == 3000
-    assert (len(tree.table()), len(tree.to_frame()), len(tree.to_networkx())) == (2999, 3001, 6001)
+    assert (len(tree.table()), len(tree.membership()), len(tree.to_networkx())) == (
+        2999,
+        3001,
+        6001,
+    )
 
 
 def test_a_complete_graph_is_one_node():

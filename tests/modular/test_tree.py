@@ -94,18 +94,18 @@ def test_the_tables_list_every_module_and_no_leftover(graphs, data):
     for leaf in tree.nodes("leaf"):
         row = [above(leaf), leaf.parent.kind, leaf.parent.size] if above(leaf) else None
         vertices[leaf.vertices[0]] = row or [None, "none", None]
-    for frame, expected in (tree.table(), modules), (tree.to_frame(), vertices):
+    for frame, expected in (tree.table(), modules), (tree.membership(), vertices):
         assert {k: list(row.values()) for k, row in frame.to_dict("index").items()} == expected
-    assert list(tree.to_frame().index) == list(graph)
+    assert list(tree.membership().index) == list(graph)
     assert tree.table()["size"].is_monotonic_decreasing
 
 
 def test_a_table_too_large_to_hold_is_refused():
     options = {"transitions": {"parallel": "series"}, "exponents": {"parallel": 4}}
     tree = ModularModel(10**5, root="series", gamma=9, **options).tree(seed=1)
-    with pytest.raises(ValueError, match=r"use to_frame\(\)"):
+    with pytest.raises(ValueError, match=r"use membership\(\)"):
         tree.table()
-    assert len(tree.to_frame()) == tree.n
+    assert len(tree.membership()) == tree.n
 
 
 @given(st.lists(st.text() | st.text("(),:;[]'\" _{}\n"), min_size=1, unique=True))
@@ -181,3 +181,12 @@ def test_a_long_search_for_the_diameter_can_be_interrupted(request):
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
         tree.diameter()
+
+
+@given(built)
+def test_to_frame_has_a_row_for_each_node(graph):
+    tree = decompose(nx.relabel_nodes(graph, lambda v: (v, "x")))
+    for node, row in zip(tree.nodes(), tree.to_frame().itertuples(), strict=True):
+        assert (row.kind, row.size, row.children) == (node.kind, node.size, len(node.children))
+        assert row.label == (node.vertices[0] if node.kind == "leaf" else None)
+        assert node.parent is None or row.parent == node.parent.number
