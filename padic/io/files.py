@@ -35,6 +35,8 @@ def read_text(file: File, reading: Reading) -> str:
         path = Path(file).expanduser()
         check_limit("Bytes in the file", path.stat().st_size, MAX_BYTES)
         file = io.BytesIO(path.read_bytes())
+    elif not hasattr(file, "read"):
+        raise TypeError(f"need a path, an open file or a DataFrame, got {type(file).__name__}")
     content = file.read(MAX_BYTES + 1)
     data = content.encode() if isinstance(content, str) else content
     try:

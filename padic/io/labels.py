@@ -83,12 +83,9 @@ class Labels:
         suspect[-1:] |= [reads_as(str(cell), "total") for cell in cells[-1:, 0]]
         if re.search("[#%]", "".join(self.names)):  # Or it is a row that was commented out.
             suspect |= [str(cell)[0] in "#%" for cell in cells[:, 0]]
-        odd = (
-            remarks(dict.fromkeys(cells[suspect].ravel()), set(cells[~suspect].ravel()) - {None})
-            if suspect.any()
-            else []
-        )
-        self.ask("remark", odd)
+        if suspect.any():
+            others = set(cells[~suspect].ravel()) - {None}
+            self.ask("remark", remarks(dict.fromkeys(cells[suspect].ravel()), others))
         self.check_lists()
 
     def check_lists(self) -> None:
@@ -102,9 +99,8 @@ class Labels:
     def check_spellings(self, zeros: bool, distinct: Collection[str] = ()) -> None:
         """Ask about labels that may be one. Those in `distinct` are known to differ."""
         similar, first = self.reading.similar, {spelling(x): x for x in distinct}
-        if similar == "keep" or (
-            not zeros and not similar and "".join(self.names).encode().isdigit()
-        ):
+        all_digits = "".join(self.names).encode().isdigit()
+        if similar == "keep" or (all_digits and not zeros and not similar):
             return
         same = [first.setdefault(spelling(x, zeros or bool(similar)), x) for x in self.names]
         same = [b if b in distinct else a for a, b in zip(same, self.names, strict=True)]

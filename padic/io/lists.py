@@ -61,8 +61,9 @@ def _edge_list(table: pd.DataFrame, first: Any, second: Any, reading: Reading) -
 
 
 def _line_list(table: pd.DataFrame, infector: Any, case: Any, reading: Reading) -> Links:
-    table = table[~table[case].map(tidy).isin(reading.missing)]
-    if table.empty:
+    no_case = table[case].map(tidy).isin(reading.missing)
+    reading.tally("Rows left out, as their id is a missing value", no_case.sum())
+    if (table := table[~no_case]).empty:
         raise question("empty")
     cases = Labels(table, [case], reading)
     cases.drop([])

@@ -172,9 +172,8 @@ def checked(options: dict[str, Any]) -> Reading:
         elif value is not None and name in _ALLOWED:
             check_option(name, value, _ALLOWED[name])
         elif name in options and value is not None:
-            if isinstance(value, bool) != (
-                name in ("absolute", "distances", "header")
-            ) or not isinstance(value, str | int):
+            is_flag = name in ("absolute", "distances", "header")
+            if isinstance(value, bool) != is_flag or not isinstance(value, str | int):
                 raise TypeError(f"{name} cannot be {value!r}; see help(padic.read_network)")
     for one, other in (("target", "group"), ("threshold", "max_distance")):
         if None not in (options.get(one), options.get(other)):

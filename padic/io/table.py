@@ -21,11 +21,14 @@ _EDGE_DATA = re.compile(r"(?m)^(\S+ \S+) \{(?:'.*?(?<='weight': )([^,}]+).*|'.*|
 
 def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
     """Spell a DataFrame as a file would. An index of labels becomes its first column."""
-    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
+    square = frame.index.equals(frame.columns) and (len(frame) > 4 or frame.equals(frame.T))
+    if square or any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.rename_axis([x or "" for x in frame.index.names])
         frame = frame.reset_index(allow_duplicates=True)
     table = frame.astype(object).where(frame.notna(), "").map(text_of).astype(object)
-    return _named(table.set_axis(range(1, len(table) + 1)), list(frame.columns))
+    table.index = range(1, len(table) + 1)
+    unnamed = list(frame.columns) == list(range(frame.shape[1]))
+    return table if unnamed else _named(table, [tidy(text_of(name)) for name in frame.columns])
 
 
 def text_of(value: Any) -> str:
@@ -40,12 +43,9 @@ def with_header(table: pd.DataFrame) -> pd.DataFrame:
     return _named(table.drop(alike.index[(alike == first).all(axis=1)]), list(map(tidy, first)))
 
 
-def _named(table: pd.DataFrame, names: list[Any]) -> pd.DataFrame:
+def _named(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """A column goes by its position, unless it has a name of its own."""
-    own = [
-        x if x == i else str(x) if x != "" and names.count(x) == 1 else i
-        for i, x in enumerate(names)
-    ]
+    own = [name if name and names.count(name) == 1 else i for i, name in enumerate(names)]
     return table.set_axis(own, axis=1)
 
 

@@ -25,9 +25,8 @@ def numbers(table: pd.DataFrame, columns: list[Any], reading: Reading) -> Any:
     grouped = texts.str.fullmatch(r"-?[1-9]\d{0,2}[,.]\d{3}")
     if not reading.decimal and commas.any() and (grouped[commas].all() or grouped[~commas].any()):
         raise question("decimal", found.rows(texts.index[commas]))
-    decimal, grouping = (
-        ",." if reading.decimal == "," or (not reading.decimal and commas.any()) else ".,"
-    )
+    decimal = reading.decimal or ("," if commas.any() else ".")
+    grouping = "." if decimal == "," else ","
     plain = texts.str.replace(rf"(?<=\d)[ '{grouping}](?=\d{{3}}(\D|$))", "", regex=True)
     texts = texts.where(texts.str.match("-?0"), plain).str.replace(decimal, ".")
     if bad := list(texts.index[pd.to_numeric(texts, errors="coerce").isna()]):
@@ -46,7 +45,9 @@ def check_sense(reading: Reading, distances: str, similarities: str = "") -> Non
 def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
     """Return the number on each row of a list, or None if it has none."""
     others, needed = table.columns.drop(ends), reading.has_cut or reading.weight is not None
-    roles = ["weight", "distance"][:: 1 if reading.max_distance is None else -1]
+    roles = ["weight", "distance"] if reading.max_distance is None else ["distance", "weight"]
+    if reading.distances is False and not needed:  # Then every row is a link, even at 0.
+        roles = ["weight"]
     found = [name for role in roles for name in headed(others, HEADINGS[role])]
     if reading.weight is not None:
         found = [column(table, "weight", reading.weight)]
@@ -54,9 +55,7 @@ def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
         found = [2]
     if not found and needed and len(table):
         raise question("weight", columns=list(others))
-    if not found or (
-        not needed and reading.distances is False and key(found[0]) in HEADINGS["distance"]
-    ):
+    if not found:
         return None
     sign, heading = f"they are called {found[0]!r}", key(found[0])
     is_distance = heading in HEADINGS["distance"] or "distance" in heading
@@ -66,7 +65,8 @@ def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
     except UnclearFile as error:
         if needed:
             raise
-        return reading.report.append(f"Weights left out. {error.cause}")
+        reading.report.append(f"Weights left out. {error.cause}")
+        return None
     if found == [2] and not needed and not weights.all():
         raise question("zeros", table[weights == 0])
     own = weights[table[ends[0]] == table[ends[1]]]

@@ -569,8 +569,13 @@ def test_a_data_frame_reads_as_its_file_does(text, index):
 def test_data_frames_of_numbers():
     assert drawn(read_network(pd.DataFrame({"id": [1, 2], "infector": [None, 1]}))) == "1-2"
     assert drawn(read_network(pd.DataFrame([["a", "b"], ["c", "d"]]))) == "a-b c-d"
-    ring = nx.cycle_graph([5, 3, 8, 1, 9])
-    assert drawn(read_network(nx.to_pandas_adjacency(ring))) == "1-8 1-9 3-5 3-8 5-9"
+    for labels in ([5, 3, 8, 1, 9], [0, 1, 2], [1, 2, 3, 4, 5], [0, 2, 1, 7]):
+        path = nx.path_graph(labels)
+        assert drawn(read_network(nx.to_pandas_adjacency(path))) == drawn(
+            nx.relabel_nodes(path, str)
+        )
+    with pytest.raises(TypeError, match="got Graph"):
+        read_network(path)
 
 
 def test_a_formula_needs_a_stored_value(read):
