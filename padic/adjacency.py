@@ -143,7 +143,7 @@ def _drop_loops(indptr: Ints, indices: Ints) -> int:
 
 @jit
 def _is_clean(indptr: Ints, indices: Ints) -> bool:
-    """Is the matrix symmetric, with sorted rows, no repeats and no loops?
+    """Is the matrix symmetric, with sorted rows, no repeats and no self-loops?
 
     If so, the mirror of each upper entry is the first entry of its row that is not yet matched.
     """

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats.qmc import Halton
 
 from padic.inference.summary import Summary
 from padic.models.base import Floats, Model
@@ -191,5 +190,7 @@ def families(null: type[Model] | Sequence[type[Model]] | None) -> tuple[NullFami
 @functools.cache
 def settings(family: NullFamily, skip: int = 0) -> Floats:
     """Return a family's points: the Halton sequence, stretched so that some lie on the faces."""
+    from scipy.stats.qmc import Halton  # A slow import, which a graph's test does not need.
+
     points = Halton(5, scramble=False).fast_forward(1 + skip).random(family.points)
     return np.asarray((1.06 * points - 0.03).clip(0, 1))

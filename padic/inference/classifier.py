@@ -7,7 +7,7 @@ How it was trained bears on a test's power, never on its validity: chance is sim
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -34,9 +34,13 @@ class Classifier:
 
     @classmethod
     def train(
-        cls, summary: Summary, hierarchies: NDArray[Any], nulls: Sequence[NDArray[Any]]
+        cls,
+        summary: Summary,
+        hierarchies: NDArray[Any],
+        nulls: Sequence[NDArray[Any]],
+        advance: Callable[[int], object],
     ) -> Classifier:
-        """Train on each family's rows, which are shaped (settings, draws, width)."""
+        """Train on each family's rows, which are shaped (settings, draws, width); report epochs."""
         from sklearn.neural_network import MLPClassifier
 
         drawn, rng = [hierarchies, *nulls], np.random.default_rng(0)
@@ -46,7 +50,8 @@ class Classifier:
         weights = [np.ones(len(rows)) for rows in drawn]
         counts = [ROWS * 2 // 5, *[ROWS * 3 // 5 // len(nulls)] * len(nulls)]
         labels = np.repeat(range(len(drawn)), counts)
-        for rate in LEARNING_RATES:
+        for epoch, rate in enumerate(LEARNING_RATES):
+            advance(epoch)
             picked = [
                 rows[
                     rng.choice(len(w), count, p=w / w.sum()), rng.integers(len(rows[0]), size=count)

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+from padic import progress
 from padic.engine.pool import Pool
 from padic.engine.random import derive
 from padic.inference.chance import HIERARCHIES, NullFamily, Recording, settings
-from padic.inference.classifier import Classifier
+from padic.inference.classifier import LEARNING_RATES, Classifier
 from padic.inference.monte_carlo import CLOSE_CALL_DRAWS, is_close
 from padic.inference.observation import Observation
 from padic.inference.summary import SHORT_LIST, Summary
@@ -158,7 +159,8 @@ def train(recording: Recording, nulls: tuple[NullFamily, ...], pool: Pool) -> Cl
         jobs = [(point, derive(0, place, setting)) for setting, point in enumerate(points)]
         draws = max(4, total // len(points))
         rows.append(np.array(_draw(recording, family, jobs, draws, np.asarray, pool)))
-    return Classifier.train(recording.summary, rows[0], rows[1:])
+    with progress.bar("Training the statistic", len(LEARNING_RATES)) as advance:
+        return Classifier.train(recording.summary, rows[0], rows[1:], advance)
 
 
 def _draw(

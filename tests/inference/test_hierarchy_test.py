@@ -3,7 +3,7 @@ import functools
 import networkx as nx
 import pytest
 
-from padic import ER, PARG, Chains, HierarchyTest, Observation
+from padic import ER, PARG, Chains, HierarchyTest, Observation, progress
 from tests import oracles
 from tests.inference import calibration
 from tests.inference.calibration import KINDS, error, graphs, rejected
@@ -60,6 +60,15 @@ def test_an_interrupt_while_it_learns_is_not_swallowed(monkeypatch):
     monkeypatch.setattr("sklearn.neural_network.MLPClassifier._backprop", interrupted)
     with pytest.raises(KeyboardInterrupt):
         HierarchyTest(seen := Observation(20, [5, 3])).p_value(seen)
+
+
+def test_a_listener_can_stop_the_training():
+    def stop(label, done):
+        if label.startswith("Training") and done:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError), progress.reporting(stop):
+        HierarchyTest(seen := Observation(21, [5, 3]), null=ER).p_value(seen)
 
 
 def test_the_power_of_the_default_test():
