@@ -15,6 +15,7 @@ from padic.io.weights import weights_of
 from padic.io.words import key, like, reads_as, tidy
 
 MAX_GROUP_PAIRS = 2 * 10**7
+_FRAGMENTS = "With so many infectors unlisted, cluster sizes show how the cases were sampled."
 
 
 def from_list(table: pd.DataFrame, reading: Reading) -> Links:
@@ -81,6 +82,8 @@ def _line_list(table: pd.DataFrame, infector: Any, case: Any, reading: Reading) 
     if outsiders := [name for name in found.names if name not in ids]:
         found.ask("outsider", [x for x in outsiders if not is_like(x) or reads_as(x, "code")])
         reading.report.append(f"Infectors with no row, kept as cases: {quoted(outsiders)}.")
+        if (found.codes[:, 1] < 0).any() and 2 * len(outsiders) > len(ids):
+            reading.report.append(_FRAGMENTS)
     needed = reading.has_cut or reading.weight is not None
     weights = weights_of(found.table, [case, infector], reading) if needed else None
     data = cases.attributes([case, infector]), _directions(found), {"edge_kind": "infections"}

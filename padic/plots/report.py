@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -41,7 +42,7 @@ def what_was_read(inquiry: Inquiry, understood: bool) -> str:
     if understood:
         sizes, graph = inquiry.seen.sizes, inquiry.graph
         lines = graph.graph["report"].splitlines() if graph else [f"Members: {inquiry.seen.n:,}."]
-        largest = ", ".join(f"{size:,}" for size in sizes[:10]) + ", ..." * (len(sizes) > 10)
+        largest = ", ".join(f"{size:,}" for size in sizes[:10]) + " and more" * (len(sizes) > 10)
         lines.insert(1, f"Clusters: {len(sizes):,}, of sizes {largest}.")
         lines += ["A vertex is a member, and an edge is a link."] * bool(graph)
         parts.append(f"<h4>What was read</h4><p>{'<br>'.join(map(escape, lines))}</p>")
@@ -65,6 +66,10 @@ def the_answer(answer: Answer) -> str:
         matrix(axes[1], result.groups)
         caption = "Left: each circle is a group that was found, and each dot a member. Right: each "
         parts.append(_image(fig, caption + "dot is a link, and the members are sorted by group."))
+    elif len(result.seen.sizes) > 1:
+        fig, ax = figure(width=6, height=2.5)
+        _largest(ax, result.seen.sizes)
+        parts.append(_image(fig, "The largest clusters, up to twenty."))
     if len(result.seen.labels) and not given:
         parts.append(_text(["If you know groups, such as households, add a file of people."]))
     for columns, fit in answer.fits.items():
@@ -95,14 +100,18 @@ def clusters_at(clusters: dict[float, Any], cut: float, by_distance: bool) -> Fi
         xlabel="greatest distance" if by_distance else "threshold", ylabel="members", ylim=(0, None)
     )
     left.legend(frameon=False, title="cluster")
-    right.bar(np.arange(len(sizes[:20])) + 1, sizes[:20], color=COLORS["PARG"])
+    left.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    _largest(right, sizes)
     title = f"At {cut:g}, clusters of two or more: {(sizes > 1).sum():,}"
-    right.set(
-        xlabel="clusters, the largest first", title=title, xlim=(0.3, 20.7), ylim=left.get_ylim()
-    )
-    for axis in (left.yaxis, right.yaxis, right.xaxis):
-        axis.set_major_locator(MaxNLocator(5, integer=True))
+    right.set(title=title, ylim=left.get_ylim())
     return fig
+
+
+def _largest(ax: Axes, sizes: Any) -> None:
+    ax.bar(np.arange(len(sizes[:20])) + 1, sizes[:20], color=COLORS["PARG"])
+    ax.set(xlabel="clusters, the largest first", ylabel="members", xlim=(0.3, 20.7))
+    ax.set_xticks([1, 5, 10, 15, 20])
+    ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
 
 
 def report(inquiry: Inquiry, answer: Answer, shown: str) -> str:
@@ -111,7 +120,9 @@ def report(inquiry: Inquiry, answer: Answer, shown: str) -> str:
     if answer.clusters:
         cut = min(answer.clusters) if inquiry.cut is None else inquiry.cut
         fig = clusters_at(answer.clusters, cut, "max_distance" in inquiry.answers)
-        parts.append(_image(fig, "How the clusters change with the cut. The line marks yours."))
+        parts.append(
+            _image(fig, "How the clusters change with the cut. The line marks the one tested.")
+        )
     names = "; ".join(verdict.EXPLANATIONS[test.name] for test in answer.result.tests) or "none"
     methods = METHODS.format(
         version=version("padic-networks"), seed=inquiry.seed, explanations=names
