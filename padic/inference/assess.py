@@ -76,7 +76,8 @@ class Assessment:
     def chains(self) -> ChainFit | None:
         """R and k, if all sizes are known and the data may be an outbreak; see `fit_chains`."""
         seen = self.seen
-        return None if seen.evidence == "largest sizes" or seen.has_cycles else fit_chains(seen)
+        partial = seen.evidence == "largest sizes" or seen.fragments
+        return None if partial or seen.has_cycles else fit_chains(seen)
 
     @property
     def finding(self) -> str:
@@ -198,6 +199,8 @@ def assess(
     """
     given, seen = seen, as_observation(seen).completed()
     test = HierarchyTest(seen, force=force, seed=seed, workers=workers, executor=executor)
+    if seen.fragments:  # Their sizes show how the cases were sampled, and nothing else.
+        return Assessment(seen, 1.0, (), None, None, test.seed, workers, force)
     found, groups = test.run(seen), None
     if found.rewired and found.p_value <= LEVEL:
         network = Network(seen.labels, seen.ends.reshape(-1, 2).T, attributes_of(given))

@@ -47,6 +47,9 @@ class Observation:
         A graph's vertices.
     offspring : tuple of int or None
         How many others each case infected, if the graph says who infected whom.
+    fragments : bool
+        Whether the clusters are only pieces of larger ones, as `graph.graph["fragments"]` says.
+        `read_network` sets it for a line list that has no row for most of its infectors.
     reading : str
         The file's name and options as JSON, if the graph comes from `read_network`.
 
@@ -63,6 +66,7 @@ class Observation:
     edge_kind: str | None = field(default=None, compare=False)
     labels: Sequence[Any] = field(default=(), compare=False)
     offspring: tuple[int, ...] | None = field(default=None, compare=False)
+    fragments: bool = field(default=False, compare=False)
     reading: str = field(default="{}", compare=False)
     _ends: bytes | None = None  # The graph's edges, as pairs of 32-bit numbers.
 
@@ -113,7 +117,9 @@ class Observation:
             vars(self).update(edge_kind=kind, labels=labels)
         if kind != "contacts" if sizes_only is None else sizes_only:
             vars(self).update(_ends=None)
-        vars(self).update(reading=getattr(graph, "graph", {}).get("padic_reading", "{}"))
+        about = getattr(graph, "graph", {})
+        vars(self).update(reading=about.get("padic_reading", "{}"))
+        vars(self).update(fragments=bool(about.get("fragments")))
         return self
 
     @property

@@ -86,6 +86,8 @@ def as_html(texts: Sequence[str], table: Sequence[Sequence[str]] = ()) -> str:
 
 
 def _why_untestable(seen: Observation) -> str:
+    if seen.fragments:
+        return "most infectors have no row, so the clusters are only fragments of the outbreak"
     if seen.sizes[0] == 1:
         return "nothing is linked"
     if seen.has_cycles:
@@ -223,6 +225,8 @@ def _advice(result: Assessment, in_python: bool) -> str:
     suggestions = []
     if result.seen.evidence == "largest sizes":
         suggestions.append("the sizes of all clusters, single cases included")
+    if result.seen.fragments:
+        suggestions.append("a row for each infector too")
     if not result.seen.has_cycles:
         suggestions.append("a record of all contacts between the members")
     elif result.outcome == "chance" and result.tests and in_python:

@@ -15,7 +15,6 @@ from padic.io.weights import weights_of
 from padic.io.words import key, like, reads_as, tidy
 
 MAX_GROUP_PAIRS = 2 * 10**7
-_FRAGMENTS = "With so many infectors unlisted, cluster sizes show how the cases were sampled."
 
 
 def from_list(table: pd.DataFrame, reading: Reading) -> Links:
@@ -82,11 +81,13 @@ def _line_list(table: pd.DataFrame, infector: Any, case: Any, reading: Reading) 
     if outsiders := [name for name in found.names if name not in ids]:
         found.ask("outsider", [x for x in outsiders if not is_like(x) or reads_as(x, "code")])
         reading.report.append(f"Infectors with no row, kept as cases: {quoted(outsiders)}.")
-        if (found.codes[:, 1] < 0).any() and 2 * len(outsiders) > len(ids):
-            reading.report.append(_FRAGMENTS)
+    about: dict[str, Any] = {"edge_kind": "infections"}
+    # Index cases have rows, yet most infectors have none: a sample, such as one hospital's cases.
+    if (found.codes[:, 1] < 0).any() and len(outsiders) > max(10, len(ids) / 2):
+        about["fragments"] = True
     needed = reading.has_cut or reading.weight is not None
     weights = weights_of(found.table, [case, infector], reading) if needed else None
-    data = cases.attributes([case, infector]), _directions(found), {"edge_kind": "infections"}
+    data = cases.attributes([case, infector]), _directions(found), about
     return Links("line list", found.names, found.codes, weights, *data)
 
 

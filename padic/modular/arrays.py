@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from padic.adjacency import Ints
+from padic.engine.compiling import jit
 
 Kinds = NDArray[np.int8]
 Counts = NDArray[np.int64]
@@ -57,7 +57,7 @@ def to_sparse(ends: Counts, n: int) -> Any:
     return csr_array((np.ones(both.shape[1], bool), tuple(both)), (n, n))
 
 
-@njit(cache=True, nogil=True)
+@jit
 def locate(start: Ints, vertex: Ints) -> tuple[Ints, Ints, Counts, Counts, Ints]:
     """Return the fields of `Places`."""
     total = len(vertex)
@@ -77,7 +77,7 @@ def locate(start: Ints, vertex: Ints) -> tuple[Ints, Ints, Counts, Counts, Ints]
     return parent, depth, size, first, order
 
 
-@njit(cache=True, nogil=True)
+@jit
 def outer_graphs(
     kind: Kinds, start: Ints, vertex: Ints, indptr: Ints, indices: Ints
 ) -> tuple[Ints, Ints]:

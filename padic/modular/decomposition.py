@@ -11,10 +11,10 @@ loops, which the compiler does not unroll: unrolling adds branches that cannot b
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from padic.adjacency import Ints, adjacency
+from padic.engine.compiling import jit
 from padic.engine.instructions import prefetch
 from padic.modular.arrays import LEAF, PARALLEL, PRIME, SERIES, Kinds, Shape
 from padic.modular.tree import Tree
@@ -67,7 +67,7 @@ def as_tree(graph: Any) -> Tree:
     return graph if isinstance(graph, Tree) else decompose(graph)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _refine(indptr: _Indices, indices: _Indices) -> _Indices:
     """Order the vertices so that every strong module is an interval.
 
@@ -175,7 +175,7 @@ def _refine(indptr: _Indices, indices: _Indices) -> _Indices:
     return order
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _fractures(indptr: _Indices, indices: _Indices, order: _Indices) -> tuple[_Indices, Kinds]:
     """For the gap after each position: the span of its two sides and of the vertices adjacent to
     just one of them, and the kind of node that would hold the two if they were twins."""
@@ -206,7 +206,7 @@ def _fractures(indptr: _Indices, indices: _Indices, order: _Indices) -> tuple[_I
     return span, twins
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _build_tree(
     order: _Indices, span: _Indices, twins: Kinds
 ) -> tuple[_Indices, Kinds, _Indices, Any]:
@@ -250,7 +250,7 @@ def _build_tree(
     return parent[:made], kind[:made], children[:made], node
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _level_order(
     parent: _Indices, kind: Kinds, children: _Indices, root: Any
 ) -> tuple[Kinds, Ints, Ints]:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from padic import progress
 from padic.adjacency import Ints
+from padic.engine.compiling import jit
 from padic.engine.instructions import prefetch
 from padic.modular.arrays import PRIME, Outer, Places, Shape
 from padic.modular.measures import components
@@ -93,7 +93,7 @@ def _multi_source_bfs(rows: Ints, links: Ints, vertices: NDArray[np.intp]) -> in
     return steps
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _advance_frontier(
     rows: Ints, links: Ints, old: NDArray[np.uint64], new: NDArray[np.uint64]
 ) -> None:
@@ -107,7 +107,7 @@ def _advance_frontier(
                 new[v, word] |= old[w, word]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _bfs(rows: Ints, links: Ints, source: Any) -> Ints:
     distance, queue = np.full(len(rows) - 1, -1, np.int32), np.empty(len(rows) - 1, np.int32)
     distance[source], queue[0], tail = 0, source, 1

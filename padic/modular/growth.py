@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from padic.adjacency import Ints
+from padic.engine.compiling import jit
 from padic.modular.arrays import LEAF, PRIME, Counts, Floats, Kinds
 
 FEWEST = (4, 2, 2)  # The fewest children of each kind of node.
@@ -27,7 +27,7 @@ def urn_weights(n: int, gamma: float) -> Floats:
         return np.arange(n + 1.0) ** gamma
 
 
-@njit(cache=True, nogil=True)
+@jit
 def _urn(rng: np.random.Generator, sizes: Ints, total: int, weight: Floats, sums: Floats) -> None:
     """Share `total` vertices among the cells of `sizes`.
 
@@ -78,7 +78,7 @@ def _urn(rng: np.random.Generator, sizes: Ints, total: int, weight: Floats, sums
         reweigh(c, weight[sizes[c]])
 
 
-@njit(cache=True, nogil=True)
+@jit
 def urns(rng: np.random.Generator, totals: Ints, counts: Ints, weight: Floats) -> Ints:
     """Share `totals[i]` vertices among `counts[i]` children, and return all sizes in a row."""
     sizes, sums, at = np.empty(counts.sum(), np.int32), np.empty(2 * len(weight)), 0
@@ -88,7 +88,7 @@ def urns(rng: np.random.Generator, totals: Ints, counts: Ints, weight: Floats) -
     return sizes
 
 
-@njit(cache=True, nogil=True)
+@jit
 def nodes(
     rng: np.random.Generator, chances: Floats, laws: Floats, weight: Floats, template: Any
 ) -> tuple[Kinds, Ints, Ints, NDArray[np.bool_]]:
@@ -129,7 +129,7 @@ def nodes(
     return kind[:made].copy(), start[: made + 1].copy(), vertex[:made].copy(), kept[:made]
 
 
-@njit(cache=True, nogil=True)
+@jit
 def spare_pairs(k: Any, degree: float) -> tuple[Any, Any]:
     """A prime graph on k vertices has k - 1 edges at least, and lacks as many. Return the number
     of other pairs, and how many of them to join on average for a mean degree nearest `degree`."""
@@ -137,7 +137,7 @@ def spare_pairs(k: Any, degree: float) -> tuple[Any, Any]:
     return spare, np.minimum(np.maximum(degree * k / 2 - (k - 1), 0.0), spare)
 
 
-@njit(cache=True, nogil=True)
+@jit
 def primes(
     rng: np.random.Generator, kind: Kinds, start: Ints, vertex: Ints, n: int, degree: float
 ) -> tuple[Ints, Ints]:

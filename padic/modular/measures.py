@@ -4,13 +4,13 @@ Every count is of vertices or of pairs of them, so it fits in 64 bits.
 """
 
 import numpy as np
-from numba import njit
 
 from padic.adjacency import Ints
+from padic.engine.compiling import jit
 from padic.modular.arrays import PARALLEL, SERIES, Counts, Kinds, Outer, Places, Shape
 
 
-@njit(cache=True, nogil=True)
+@jit
 def neighbour_counts(
     kind: Kinds, start: Ints, rows: Ints, links: Ints, size: Counts
 ) -> tuple[Counts, Counts]:
@@ -26,7 +26,7 @@ def neighbour_counts(
     return near, outside
 
 
-@njit(cache=True, nogil=True)
+@jit
 def triangles(
     kind: Kinds, start: Ints, rows: Ints, links: Ints, size: Counts, near: Counts, outside: Counts
 ) -> Counts:

@@ -182,3 +182,20 @@ def test_a_huge_job_says_what_it_would_cost():
 
 def test_text_stays_text():
     assert verdict.as_html(["<b>why</b>"], [["<i>"]]).count("&lt;") == 3
+
+
+def test_one_hospitals_cases_with_their_infectors_are_only_fragments():
+    outbreak = Chains(2000, R=0.9, k=0.5).graph(seed=1)
+    infector = {case: parent for parent, case in nx.dfs_edges(outbreak)}
+
+    def line_list(cases):
+        rows = "".join(f"{v + 1000},{infector[v] + 1000 if v in infector else ''}\n" for v in cases)
+        return read_network(StringIO("id,infector\n" + rows))
+
+    result = assess(line_list(range(0, 2000, 10)), seed=1)
+    assert "only fragments" in result.finding and (result.outcome, result.chains) == (
+        "chance",
+        None,
+    )
+    assert not Observation.from_graph(line_list(outbreak)).fragments
+    assert not Observation.from_graph(line_list(infector)).fragments  # A list of pairs.

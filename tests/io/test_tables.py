@@ -596,7 +596,6 @@ def test_a_formula_needs_a_stored_value(read):
 def test_the_report_names_infectors_that_are_no_cases(read):
     report = read("id,infector\nc1,c7\nc2,c1\nc3,c1; c2\n").graph["report"]
     assert "kept as cases: 'c7'." in report and "several infectors: 1." in report
-    assert "were sampled" in read("id,infector\nc1,c7\nc2,c8\nc3,\n").graph["report"]
     assert "forest" not in report and "tree" not in report
 
 
