@@ -34,7 +34,16 @@ SCORES = {
 def band(ax: Axes, x: Any, values: Any, stderr: Any, color: str, **line: Any) -> None:
     """Draw a line within a band of two standard errors.
 
-    >>> band(figure()[1], [1, 2], np.array([0.2, 0.3]), 0.01, COLORS["ER"], label="ER")
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    x, values, stderr : numpy.ndarray
+        The points, and the standard error of each value.
+    color : str
+        Of both line and band.
+    **line
+        Further keywords of `ax.plot`, such as `label`.
     """
     ax.fill_between(x, values - 2 * stderr, values + 2 * stderr, color=color, alpha=0.3, lw=0)
     ax.plot(x, values, color=color, **line)
@@ -43,7 +52,17 @@ def band(ax: Axes, x: Any, values: Any, stderr: Any, color: str, **line: Any) ->
 def curves(ax: Axes, *fits: Fit) -> None:
     """Draw each fit's score against mean degree; a dot marks the winner on its fresh draws.
 
-    >>> curves(figure()[1], padic.fit([4, 2, 1, 1], padic.ER, realizations=400, seed=1))
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    *fits : Fit
+        Results of `padic.fit` with one metric.
+
+    Examples
+    --------
+    >>> seen = padic.Observation(136, [30, 13])
+    >>> curves(figure()[1], padic.fit(seen, padic.ER, metric="S", realizations=400, seed=1))
     """
     for fit in fits:
         curve, color = fit.curve, COLORS[fit.family]
@@ -55,23 +74,49 @@ def curves(ax: Axes, *fits: Fit) -> None:
 
 
 def sizes(
-    ax: Axes, laws: Sequence[Distribution | None], family: str, seen: Observation | None = None
+    ax: Axes,
+    laws: Sequence[Distribution | None],
+    family: str,
+    seen: Observation | None = None,
+    *,
+    step: int = 1,
 ) -> None:
-    """Draw the size distributions of up to three largest components; None skips a rank.
+    """Draw the size distributions of the largest components, within two standard errors.
 
-    Dotted lines mark the observed sizes.
+    The largest has the family's colour, the second is black, and the third grey.
 
-    >>> sizes(figure()[1], [padic.size_distribution([[3, 1], [2, 2]])], "ER")
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    laws : sequence of Distribution or None
+        From `padic.size_distribution`, for up to three ranks. None skips a rank.
+    family : str
+        A key of `COLORS`, such as "PARG".
+    seen : Observation, optional
+        Its sizes are marked by dotted lines, each in the colour of its rank.
+    step : int, default 1
+        Count so many sizes in each bin, which steadies a curve from few draws.
+
+    Examples
+    --------
+    >>> drawn = padic.PARG("8.17_59", p=0.011).largest_components(1000, seed=1)
+    >>> laws = [padic.size_distribution(drawn, rank) for rank in (1, 2, 3)]
+    >>> sizes(figure()[1], laws, "PARG", padic.datasets.observation("tianjin"))
     """
-    for law, (label, style) in zip(laws, RANKS, strict=False):
+    colors = COLORS[family], "black", "0.5"
+    for law, (label, style), color in zip(laws, RANKS, colors, strict=False):
         if law is not None:
-            x = np.arange(len(law.value))
-            band(ax, x, *law, COLORS[family], label=label, linestyle=style, linewidth=1.2)
-    for rank, size in enumerate(seen.sizes[: len(laws)] if seen else ()):
-        label = "" if rank else "observed"
-        ax.axvline(size, color=COLORS["observed"], linestyle=":", linewidth=1, label=label)
-    ax.set(xlabel="component size", ylabel="probability", xlim=(0, None), ylim=(0, None))
-    ax.legend(frameon=False, loc="upper right")
+            bins = np.arange(len(law.value)) // step
+            count = bins[-1] + 2  # With an empty bin, so that the curve comes down to 0.
+            value, variance = (np.bincount(bins, x, count) for x in (law.value, law.stderr**2))
+            middles = step * np.arange(count) + (step - 1) / 2
+            band(ax, middles, value, variance**0.5, color, label=label, ls=style, lw=1.2)
+    for rank, size in enumerate(seen.sizes[: min(len(laws), 3)] if seen else ()):
+        ax.axvline(size, color=colors[rank], ls=":", label="" if rank else "observed")
+    ylabel = "probability" if step == 1 else f"probability, in bins of {step}"
+    ax.set(xlabel="component size", ylabel=ylabel, xlim=(0, None), ylim=(0, None))
+    ax.legend(loc="upper right", edgecolor="none")
 
 
 def network(ax: Axes, graph: nx.Graph) -> None:

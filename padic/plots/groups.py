@@ -27,10 +27,22 @@ PIXELS = 400  # A larger matrix is averaged down to this.
 def treemap(ax: Axes, groups: Groups, color: str | None = None) -> None:
     """Draw each group as a circle around its members, as in Fig. 1 of Hua & Hovestadt (2021).
 
-    `color` names a vertex attribute; its 18 commonest values get a colour. By default the colour
-    is that of the coarsest group.
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    groups : Groups
+        From `padic.find_groups`.
+    color : str, optional
+        A vertex attribute, whose 18 commonest values get a colour. By default the colour is that
+        of the coarsest group.
 
-    >>> treemap(figure()[1], padic.find_groups(padic.PARG("4.9_29", p=0.2).graph(seed=1), seed=1))
+    Examples
+    --------
+    >>> found = padic.find_groups(padic.PARG("4.9_29", p=0.2).graph(seed=1), seed=1)
+    >>> fig, (left, right) = figure(2)
+    >>> treemap(left, found)
+    >>> matrix(right, found)
     """
     if not groups.tree:
         return _nothing(ax)
@@ -72,7 +84,12 @@ def treemap(ax: Axes, groups: Groups, color: str | None = None) -> None:
 def matrix(ax: Axes, groups: Groups) -> None:
     """Draw the adjacency matrix in tree order, with a square around each group.
 
-    >>> matrix(figure()[1], padic.find_groups(padic.PARG("4.9_29", p=0.2).graph(seed=1), seed=1))
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    groups : Groups
+        From `padic.find_groups`.
     """
     if not groups.tree:
         return _nothing(ax)
@@ -99,8 +116,12 @@ def link_rates(ax: Axes, groups: Groups) -> None:
 
     One ratio for all levels is a straight line, which is flat across a level that is no step.
 
-    >>> found = padic.find_groups(padic.PARG("4.9_29", p=0.2).graph(seed=1), seed=1)
-    >>> link_rates(figure()[1], found)
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    groups : Groups
+        From `padic.find_groups`.
     """
     if not groups.ratio:
         return _nothing(ax)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,10 +25,22 @@ def circles(
 ) -> None:
     """Draw each ball as a circle around its labels.
 
-    With a graph whose vertices, in order, stand for the ascending labels, draw its edges too,
-    with its largest component in the family's colour and the second largest in black.
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    hierarchy : Hierarchy
+        With at most 2,000 labels.
+    graph : networkx.Graph, optional
+        Its vertices, in order, stand for the ascending labels. Its edges are drawn too, with the
+        largest component in colour and the second largest in black.
+    family : str, default "PARG"
+        A key of `COLORS`, for that colour.
 
-    >>> circles(figure()[1], Hierarchy("3.2.3_3"))
+    Examples
+    --------
+    >>> model = padic.PARG("8.17_59", p=0.011)
+    >>> circles(figure()[1], model.hierarchy, model.graph(seed=1))
     """
     points, centres, radii = _nest(hierarchy)
     draw_circles(ax, centres, radii)
@@ -44,7 +57,7 @@ def circles(
         ax.add_collection(LineCollection(ends, colors=[color[a] for a, _ in graph.edges], lw=0.8))
         x, y = np.transpose(list(place.values()))
         ax.scatter(x, y, s=12, c=list(color.values()), zorder=3)
-    elif hierarchy.n <= 40 and hierarchy.labels[-1] < 1000:
+    elif hierarchy.n <= 40 and hierarchy.labels[-1] < 1000 and (abs(np.diff(points)) > 0.11).all():
         for label, (x, y) in place.items():
             ax.text(x, y, str(label), ha="center", va="center", fontsize=8)
     else:
@@ -77,9 +90,16 @@ def sunflower(count: int) -> np.ndarray:
 
 
 def distances(ax: Axes, hierarchy: Hierarchy, *, by_digits: bool = True) -> None:
-    """Draw the matrix of p-adic distances, with the labels in digit order or ascending.
+    """Draw the matrix of p-adic distances.
 
-    >>> distances(figure()[1], Hierarchy("3.2.3_3"))
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        Where to draw.
+    hierarchy : Hierarchy
+        With at most 2,000 labels.
+    by_digits : bool, default True
+        Put the labels in digit order, which shows the balls as blocks. Otherwise they ascend.
     """
     n, levels = _drawable(hierarchy), list(hierarchy.pairs)
     depth = np.zeros((n, n), np.int16)
@@ -88,15 +108,17 @@ def distances(ax: Axes, hierarchy: Hierarchy, *, by_digits: bool = True) -> None
             depth[start : start + size, start : start + size] = levels.index(level)
     np.fill_diagonal(depth, len(levels))
     order = list(range(n)) if by_digits else sorted(range(n), key=hierarchy.ordered.__getitem__)
-    shades = colormaps["cividis_r"].resampled(len(levels) + 1)
+    shades = colormaps["cividis"].resampled(len(levels) + 1).reversed()
     image = ax.imshow(
         depth[np.ix_(order, order)], shades, vmin=-0.5, vmax=len(levels) + 0.5, interpolation="none"
     )
-    names = [f"${hierarchy.prime}^{{-{level}}}$" if level else "1" for level in levels] + ["0"]
+    prime = hierarchy.prime if hierarchy.prime < 10**6 else "r"
+    names = [f"${prime}^{{-{level}}}$" if level else "1" for level in levels] + ["0"]
     key = ax.figure.colorbar(image, ax=ax, label="distance", shrink=0.8)
     key.set_ticks(range(len(names)), labels=names)
     ticks = range(0, n, -(-n // 9))
-    labels = [f"{hierarchy.ordered[order[tick]]:,}"[:12] for tick in ticks]
+    shown = [hierarchy.ordered[order[tick]] for tick in ticks]
+    labels = [f"{x:,}" if x < 10**12 else f"≈ {Decimal(x):.2e}" for x in shown]
     ax.set_xticks(ticks, labels, rotation=90 * (max(map(len, labels)) > 2))
     ax.set_yticks(ticks, labels)
     ax.set(xlabel="label, in digit order" if by_digits else "label, ascending", ylabel="label")
@@ -105,8 +127,8 @@ def distances(ax: Axes, hierarchy: Hierarchy, *, by_digits: bool = True) -> None
 def _drawable(hierarchy: Hierarchy) -> int:
     if hierarchy.n > MAX_LABELS:
         raise ValueError(
-            f"{hierarchy} has {hierarchy.n:,} labels, and a picture holds {MAX_LABELS:,}; "
-            "take fewer branches"
+            f"cannot draw {hierarchy.n:,} labels, as a picture holds {MAX_LABELS:,}; "
+            "take fewer branches, or keep fewer labels"
         )
     return hierarchy.n
 
@@ -118,9 +140,9 @@ def _nest(hierarchy: Hierarchy) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     for balls in reversed(hierarchy.balls):
         for start in balls.starts.tolist():
             sizes[start].append(balls.size)
-    centres, radii, todo = [], [], [(0, 0j, 1.0)]
+    centres, radii, todo = [], [], [(0, 0j, 1.0, 1j)]
     while todo:
-        start, centre, radius = todo.pop()
+        start, centre, radius, up = todo.pop()
         if not sizes[start]:
             points[start] = centre
             continue
@@ -133,10 +155,11 @@ def _nest(hierarchy: Hierarchy) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         turn, count = np.arange(len(children)), len(children)
         if count <= 10:  # A ring; or for more, a sunflower.
             share = 1 / (1 + 1 / np.sin(np.pi / count))
-            offsets = (1 - share) * 1j * np.exp(2j * np.pi * turn / count)
+            offsets = (1 - share) * up * np.exp(2j * np.pi * turn / count)
         else:
             share = 0.72 / count**0.5
             offsets = (1 - share) * sunflower(count)
         inner = centre + 0.95 * radius * offsets
-        todo += [(c, at, 0.9 * radius * share) for c, at in zip(children, inner, strict=True)]
+        up *= 1j if count == 2 else 1  # Else pairs of pairs would all lie on one line.
+        todo += [(c, at, 0.9 * radius * share, up) for c, at in zip(children, inner, strict=True)]
     return points, np.array(centres, complex), np.array(radii)

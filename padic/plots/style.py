@@ -28,10 +28,25 @@ DPI = 90
 def figure(
     columns: int = 1, rows: int = 1, *, width: float = 9.0, height: float = 3.2, **options: Any
 ) -> tuple[Figure, Any]:
-    """Return a figure and its axes, as `plt.subplots` does; `height` is per row, in inches.
+    """Return a figure and its axes in the notebooks' style, as `plt.subplots` does.
 
-    >>> fig, (left, right) = figure(2)
-    >>> plt.close(fig)
+    Parameters
+    ----------
+    columns, rows : int, default 1
+        The grid of axes.
+    width : float, default 9
+        Of the figure, in inches.
+    height : float, default 3.2
+        Of each row, in inches.
+    **options
+        Further keywords of `plt.subplots`, such as `sharex`.
+
+    Returns
+    -------
+    fig : matplotlib.figure.Figure
+        The whole figure.
+    axes : matplotlib.axes.Axes or numpy.ndarray
+        One for each place in the grid.
     """
     fig, axes = plt.subplots(
         rows, columns, figsize=(width, height * rows), dpi=DPI, layout="constrained", **options

@@ -16,9 +16,14 @@ if TYPE_CHECKING:
 
 
 def assessment(axes: Sequence[Axes], result: Assessment) -> None:
-    """Draw each family's check on the first axes, and the hierarchies that remain on the second.
+    """Draw which families of models pass their check, and which hierarchies remain.
 
-    >>> assessment(figure(2)[1], padic.assess([1, 1, 1, 1]))
+    Parameters
+    ----------
+    axes : sequence of matplotlib.axes.Axes
+        Two, as ``figure(2)`` gives.
+    result : Assessment
+        From `padic.assess`. Its comparison of models is computed now, unless it has been before.
     """
     left, right = axes
     if not result.models:
@@ -54,10 +59,12 @@ def assessment(axes: Sequence[Axes], result: Assessment) -> None:
 
 
 def show_assessment(result: Assessment) -> None:
-    """Show that picture in a notebook.
+    """Show the picture of `assessment` in a notebook.
 
-    >>> show_assessment(padic.assess([1, 1, 1, 1]))  # doctest: +ELLIPSIS
-    Figure(...)
+    Parameters
+    ----------
+    result : Assessment
+        From `padic.assess`. Its comparison of models is computed now, unless it has been before.
     """
     from IPython.display import display
 

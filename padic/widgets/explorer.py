@@ -62,14 +62,25 @@ def show_with_still(widget: ipywidgets.Widget, still: dict[str, Any], missing: s
 
 
 class Explorer(ipywidgets.VBox):  # type: ignore[misc]
-    """Controls above a picture. `draw` gets each control's value by name, and returns a figure.
+    """Controls above a picture that follows them. A saved notebook shows the starting picture.
 
     A control reports when it is let go, so a drag asks for one redraw. An error at the starting
-    values is raised, so that a broken notebook fails; a later one shows in place.
+    values is raised, so that a broken notebook fails; a later one takes the picture's place.
 
-    >>> from padic.plots import figure
-    >>> box = Explorer(lambda p: figure()[0], p=slider("Edge probability", 0.5, 0.0, 1.0, 0.1))
-    >>> box.controls["p"].value = 0.7
+    Parameters
+    ----------
+    draw : callable
+        Gets each control's value by name, and returns a matplotlib figure.
+    **controls : ipywidgets.Widget
+        From `slider`, `choice` or `text`, or any widget with a value and a description.
+
+    Examples
+    --------
+    >>> def draw(p):
+    ...     fig, ax = padic.plots.figure()
+    ...     ax.plot(padic.ER(50, p).largest_distribution())
+    ...     return fig
+    >>> box = Explorer(draw, p=slider("Edge probability", 0.02, 0.01, 0.1, 0.01))
     """
 
     def __init__(self, draw: Callable[..., Figure], /, **controls: ipywidgets.Widget) -> None:
@@ -77,15 +88,19 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         self.picture = ipywidgets.Image(format="png", layout={"max_width": "100%"})
         self.message = ipywidgets.HTML()
         self._show()
+        cells = []
         for control in controls.values():
             if not control.description:
                 raise ValueError("every control needs a description in words")
-            control.style.description_width = "initial"
-            control.layout.width = "32em"
+            # The label gets a column of its own, where it wraps and leaves the track alone.
+            control.style.description_width, control.layout.width = "0", "auto"
+            cells += [ipywidgets.HTML(html.escape(control.description)), control]
             if control.has_trait("continuous_update"):
                 control.continuous_update = False
             control.observe(self._redraw, names="value")
-        super().__init__([*controls.values(), self.message, ipywidgets.Box([self.picture])])
+        columns = "fit-content(35%) minmax(0, 30em)"
+        grid = ipywidgets.GridBox(cells, layout={"grid_template_columns": columns})
+        super().__init__([grid, self.message, ipywidgets.Box([self.picture])])
 
     def _show(self) -> None:
         fig = self.draw(**{name: control.value for name, control in self.controls.items()})
@@ -95,6 +110,7 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
     def _redraw(self, _change: Any) -> None:
         with in_place(self.message):
             self._show()
+        self.picture.layout.visibility = "hidden" if self.message.value else "visible"
 
     def _ipython_display_(self) -> None:
         labels = "; ".join(control.description for control in self.controls.values())
@@ -103,10 +119,21 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
 
 
 def slider(label: str, value: float, low: float, high: float, step: float = 1) -> ipywidgets.Widget:
-    """Return a labelled slider, over whole numbers if `step` is an int.
+    """Return a labelled slider.
 
-    >>> slider("Vertices", 50, 10, 100).value
-    50
+    Parameters
+    ----------
+    label : str
+        What it sets, in words.
+    value, low, high : float
+        Where it starts, and its two ends.
+    step : float, default 1
+        An int gives whole numbers.
+
+    Returns
+    -------
+    ipywidgets.IntSlider or ipywidgets.FloatSlider
+        A control for `Explorer`.
     """
     limits = {"description": label, "value": value, "min": low, "max": high, "step": step}
     if isinstance(step, int):
@@ -116,10 +143,21 @@ def slider(label: str, value: float, low: float, high: float, step: float = 1) -
 
 
 def choice(label: str, options: Any, value: Any = None) -> ipywidgets.Widget:
-    """Return a labelled menu, on its first option unless `value` is given.
+    """Return a labelled menu.
 
-    >>> choice("Rule", ["sum", "product"]).value
-    'sum'
+    Parameters
+    ----------
+    label : str
+        What it sets, in words.
+    options : iterable
+        The values, or pairs of a name and a value.
+    value : object, optional
+        Where it starts; by default on the first option.
+
+    Returns
+    -------
+    ipywidgets.Dropdown
+        A control for `Explorer`.
     """
     start = {} if value is None else {"value": value}
     return ipywidgets.Dropdown(description=label, options=options, **start)
@@ -128,7 +166,16 @@ def choice(label: str, options: Any, value: Any = None) -> ipywidgets.Widget:
 def text(label: str, value: str) -> ipywidgets.Widget:
     """Return a labelled text box, which reports on Enter.
 
-    >>> text("Notation", "3.2.3_3").value
-    '3.2.3_3'
+    Parameters
+    ----------
+    label : str
+        What it sets, in words.
+    value : str
+        The text that it starts with.
+
+    Returns
+    -------
+    ipywidgets.Text
+        A control for `Explorer`.
     """
     return ipywidgets.Text(description=label, value=value)

@@ -18,9 +18,11 @@ def test_an_error_shows_in_place_as_text_and_the_widget_goes_on():
     box.controls["notation"].value = "<b>3,3"
     assert "cannot read" in box.message.value and "<b>" not in box.message.value
     box.controls["notation"].value = "99.99_101"
-    assert "a picture holds 2,000" in box.message.value and not plt.get_fignums()
+    assert "cannot draw 9,801 labels" in box.message.value and not plt.get_fignums()
+    assert box.picture.layout.visibility == "hidden"  # It would belong to the last good notation.
     box.controls["notation"].value = "3.3_3"
     assert box.message.value == "" and bytes(box.picture.value) != first
+    assert box.picture.layout.visibility == "visible"
 
 
 def test_a_control_needs_a_label():
