@@ -21,17 +21,40 @@
 
 # %%
 import matplotlib.pyplot as plt
+import networkx as nx
+import numpy as np
 
 from padic import ER, PARG, datasets, find_groups, plots
 from padic.widgets import Explorer, choice, slider
 
 # %% [markdown]
-# ## One picture
+# ## One idea
 #
-# Both graphs below are simulated, with 136 people and the same expected number of links. On the
-# left, every pair is equally likely to be linked: the Erdős-Rényi graph, **ER**. On the right,
-# pairs in one circle are far likelier: the p-adic random graph, **PARG**. The *prime* is the ratio
-# between the two chances. The largest cluster is in colour, and the second in black.
+# Take 136 people, in eight circles of 17, and toss a coin for each pair to decide on a link. If all
+# coins are alike, that is the Erdős-Rényi graph, **ER**. In the p-adic random graph, **PARG**, the
+# coins within a circle are likelier by a factor, the *prime*. Both can have the same expected
+# number of links.
+
+
+# %%
+def toss(degree, prime, seed):
+    circle = np.arange(136) // 17
+    odds = np.triu(np.where(circle[:, None] == circle, prime, 1), 1)
+    chances = odds / odds.sum() * 136 * degree / 2
+    return nx.Graph(np.random.default_rng(seed).random((136, 136)) < chances)
+
+
+def clusters(graph):
+    return sorted(map(len, nx.connected_components(graph)), reverse=True)
+
+
+print("the largest clusters with all coins alike:", clusters(toss(1.8, 1, seed=1))[:3])
+print("and with the prime 179:", clusters(toss(1.8, 179, seed=1))[:3])
+
+# %% [markdown]
+# One giant, against several big clusters. The package draws the same two models, much faster.
+# Below, the largest cluster is in colour, and the second in black. Step through a few *simulated*
+# draws. With a small prime, could you tell the two apart from the sizes alone?
 
 
 # %%
@@ -39,19 +62,12 @@ def draw(degree, prime, seed):
     parg = PARG(f"8.17_{prime}", p=degree / 135)
     fig, axes = plots.figure(2, height=4)
     for ax, name, model in zip(axes, ("ER", "PARG"), (ER(136, parg.p), parg), strict=True):
-        plots.circles(ax, parg.hierarchy, model.graph(seed), name)
-        first, second, third = model.largest_components(1, seed=seed)[0]
-        ax.set_title(f"{name}: clusters of {first}, {second} and {third}")
+        graph = model.graph(seed)
+        plots.circles(ax, parg.hierarchy, graph, name)
+        ax.set_title(f"{name}, largest clusters: {', '.join(map(str, clusters(graph)[:3]))}")
     return fig
 
 
-draw(degree=1.8, prime=179, seed=1)
-plt.show()
-
-# %% [markdown]
-# Now draw a few more. With a small prime, could you tell the two apart from the sizes alone?
-
-# %% tags=["nbval-ignore-output"]
 Explorer(
     draw,
     degree=slider("Links per person", 1.8, 0.5, 4.0, 0.1),
@@ -79,7 +95,7 @@ if datasets.available("school"):
 #
 # **1. A better fit is no evidence of a hierarchy.** The p-adic paper's scores for ER and the PARG
 # largely reproduce. But its rule, that the higher score wins, picks a hierarchy for pure
-# chance nearly half of the time ([notebook 08](08-is-there-a-hierarchy.ipynb)).
+# chance about two times in five ([notebook 08](08-is-there-a-hierarchy.ipynb)).
 #
 # **2. Cluster sizes say little, and the links say much.** Ordinary chains of transmission give
 # several big clusters too ([notebook 13](13-transmission-chains.ipynb)). This is how often a test
@@ -98,6 +114,8 @@ power.set_index(["against", "evidence"])[["power", "stderr"]].sort_index().round
 # [notebook 14](14-find-the-groups.ipynb) shows how to find.
 #
 # ## Where to go next
+#
+# If you read only one more, make it [the Tianjin outbreak](07-tianjin-outbreak.ipynb).
 #
 # | If you want | Open | Which asks |
 # |---|---|---|
@@ -118,6 +136,8 @@ power.set_index(["against", "evidence"])[["power", "stderr"]].sort_index().round
 #
 # ## Things to try
 #
-# 1. Set the links per person below 1, then above 3. Where do the two models differ most?
-# 2. With the prime 1009, step through the draws. Why do the PARG's sizes come in steps of about 13?
-# 3. If you read only one more, make it [the Tianjin outbreak](07-tianjin-outbreak.ipynb).
+# 1. Set the links per person to 0.5, 1.8 and 4. Where do the largest clusters differ most?
+# 2. With 4 links and the prime 1009, step through the draws. Why do the PARG's sizes come in steps
+#    of about 17?
+# 3. Average the largest cluster of `toss(1.8, 179, seed)` over 200 seeds. Does it agree with
+#    `PARG("8.17_179", 1.8 / 135).largest_components(10_000)`?

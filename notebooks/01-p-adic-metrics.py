@@ -33,15 +33,25 @@ from padic.widgets import Explorer, slider, text
 # By hand: $40 = 2^3 \cdot 5$. So we expect the valuations 3, 0 and 1 for the primes 2, 3 and 5,
 # and the norms 1/8, 1 and 1/5.
 
+
 # %%
+def times_divided(x, r):
+    count = 0
+    while x % r ** (count + 1) == 0:
+        count += 1
+    return count
+
+
 for r in (2, 3, 5):
-    print(f"prime {r}: valuation {valuation(40, r)}, norm {norm(40, r)}")
+    v = times_divided(40, r)
+    print(f"prime {r}: valuation {v}, norm {Fraction(1, r**v)}")
 
 # %% [markdown]
-# A factor in a denominator counts as negative, so 5/9 is 3-adically large. The arithmetic is exact
-# at any size.
+# The package's `valuation` agrees. It also takes 0 and fractions, where a factor in a denominator
+# counts as negative: so 5/9 is 3-adically large, with the norm 9. It is exact at any size.
 
 # %%
+print(all(valuation(x, r) == times_divided(x, r) for x in range(1, 1000) for r in (2, 3, 5)))
 print(norm(Fraction(5, 9), 3), valuation(7 * 3**1000, 3))
 
 # %% [markdown]
@@ -136,17 +146,18 @@ plt.show()
 # %% [markdown]
 # ## Your own notation
 #
-# Type a notation and press Enter. The slider cuts it to its smallest labels.
+# Type a notation and press Enter. The slider cuts it to its smallest labels. Where the numbers
+# would not fit, they are dots.
 
 
-# %% tags=["nbval-ignore-output"]
+# %%
 def draw(notation, percent):
     whole = Hierarchy(notation)
     hierarchy = whole.cut(max(1, whole.n * percent // 100))
     fig, (left, right) = plots.figure(2, height=3.8)
     plots.circles(left, hierarchy)
     plots.distances(right, hierarchy)
-    left.set_title(f"{hierarchy.n} labels")
+    left.set_title(f"Labels: {hierarchy.n:,} of {whole.n:,}")
     return fig
 
 

@@ -14,11 +14,13 @@
 # plain one. How close is that, why, and when does it stop being true?
 
 # %%
+import itertools
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-from padic import ER, PARG, plots
+from padic import ER, PARG, Hierarchy, distance, plots
 from padic.plots import COLORS
 from padic.widgets import Explorer, choice, slider
 
@@ -38,9 +40,19 @@ from padic.widgets import Explorer, choice, slider
 # By hand: `2.2_2` has the labels 0 to 3. Four pairs have level 0, and two, (0, 2) and (1, 3), have
 # level 1. For $p = 1/3$ we need $4c + 2 \cdot 2c = 6/3$, so the probabilities are 1/4 and 1/2.
 
+
 # %%
-tiny = PARG("2.2_2", p=1 / 3)
-tiny.probabilities
+def chances(labels, prime, p):
+    """Eq. 1, for each pair of labels."""
+    closeness = {(a, b): 1 / distance(a, b, prime) for a, b in itertools.combinations(labels, 2)}
+    c = p * len(closeness) / sum(closeness.values())
+    return {pair: c * value for pair, value in closeness.items()}
+
+
+coins = chances(range(4), prime=2, p=1 / 3)
+tiny = PARG(Hierarchy("2.2_2"), p=1 / 3)
+print(coins)
+print("the package, by level:", tiny.probabilities)
 
 # %% [markdown]
 # ## The exact degree law
@@ -60,7 +72,12 @@ tiny.probabilities
 # $(3/4)^2 / 2 = 0.28125$.
 
 # %%
-tiny.degree_distribution().round(5).tolist()
+law = [1]
+for pair, chance in coins.items():
+    if 0 in pair:
+        law = np.convolve(law, [1 - chance, chance])
+print("coin by coin:", law)
+print("the package: ", tiny.degree_distribution())
 
 # %% [markdown]
 # The paper prints eq. 3 with $p$ where we have $c$. That cannot be meant. Take its model of the
@@ -93,7 +110,7 @@ def draw_laws(ax, model, top):
         ax.bar(
             degrees + shift, each.degree_distribution()[:top], 0.4, color=COLORS[name], label=name
         )
-    ax.set(xlabel="degree", ylabel="probability")
+    ax.set(xlabel="degree", ylabel="probability", xticks=degrees)
     ax.legend(frameon=False)
 
 
@@ -151,20 +168,22 @@ right.set_title(f"{extreme.hierarchy}: total variation {variation(extreme):.2f}"
 plt.show()
 
 # %% [markdown]
-# Blocks of three with a large prime are nearly all triangles, and nearly every degree is 2. Blocks
-# of 15 or more stay within a few per cent of ER at any prime. Move between the two:
+# Blocks of three with a large prime are nearly all triangles, and nearly every degree is 2. At this
+# mean degree, blocks of 15 or more stay within a few per cent of ER at any prime. Move between the
+# two. A PARG can get no denser once its blocks are cliques, and the title says when that happens.
 
 
-# %% tags=["nbval-ignore-output"]
+# %%
 def draw(size, prime, degree):
     shape = PARG(f"{240 // size}.{size}_{prime}", 0)
-    model = shape.at(shape.densities_at([degree])[0])  # Small blocks cap the mean degree.
+    model = shape.at(min(degree / 239, shape.max_density))
     fig, ax = plots.figure()
-    draw_laws(ax, model, 14)
-    ax.set_title(
-        f"{model.hierarchy} at mean degree {239 * model.p:.2f}: "
-        f"total variation {variation(model):.3f}"
-    )
+    draw_laws(ax, model, 17)
+    title = f"{model.hierarchy} at mean degree {239 * model.p:.2f}"
+    title += f": total variation {variation(model):.3f}"
+    if model.p < degree / 239:
+        title += f"\nThe blocks are cliques already, so {degree:g} is out of reach"
+    ax.set_title(title)
     return fig
 
 
@@ -178,14 +197,16 @@ Explorer(
 # %% [markdown]
 # ## The answer
 #
-# While all pair probabilities are small, both degree laws are close to one Poisson law, which
-# forgets *who* the neighbours are. For the paper's models the total variation is about 3% or less;
-# that is computed from eq. 3, which we derived and checked. The likeness is never exact, and it
-# fails for small, tight blocks. [Notebook 03](03-big-components.ipynb) looks at what does differ.
+# While all pair probabilities are small, and all vertices expect as many links, both degree laws
+# are close to one Poisson law, which forgets *who* the neighbours are. For the paper's models the
+# total variation is about 3% or less; that is computed from eq. 3, which we derived and checked.
+# The likeness is never exact, and it fails for small, tight blocks.
+# [Notebook 03](03-big-components.ipynb) looks at what does differ.
 #
 # ## Things to try
 #
 # 1. With blocks of 15, raise the mean degree. How does the total variation grow?
 # 2. Is a PARG's degree law wider or narrower than ER's? Could it explain superspreaders?
-# 3. Try `variation` on a lopsided general hierarchy, such as the labels 0, 2, 4, ..., 60 with 1, 3
-#    and 5 in base 2. Why does the argument above no longer hold?
+# 3. Try `variation(PARG(lopsided, 2 / 59))`, with one block of 30 and 30 loners:
+#    `lopsided = Hierarchy.from_labels([*range(0, 3030, 101), *range(1, 31)], 101)`. Every pair's
+#    probability is small. Why does the argument above no longer hold?

@@ -15,9 +15,12 @@
 # peaks, and ask what they mean for stopping a spread.
 
 # %%
+import collections
+import itertools
 import math
 
 import matplotlib.pyplot as plt
+import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy.stats import sem
@@ -31,13 +34,27 @@ from padic.widgets import Explorer, choice, slider
 #
 # By hand: three vertices have eight possible graphs, equally likely at $p = 1/2$. One has no edge,
 # three have one edge, and four are connected. So the largest component has 1, 2 or 3 vertices with
-# probability 1/8, 3/8 and 1/2.
+# probability 1/8, 3/8 and 1/2. We let the computer list all graphs, and then ask the package.
+
 
 # %%
-[round(ER(3, p=0.5).probability([size]), 6) for size in (1, 2, 3)]
+def law_of_largest(n, p):
+    pairs, law = list(itertools.combinations(range(n), 2)), collections.Counter()
+    for present in itertools.product((False, True), repeat=len(pairs)):
+        graph = nx.empty_graph(n)
+        graph.add_edges_from(itertools.compress(pairs, present))
+        largest = max(map(len, nx.connected_components(graph)))
+        law[largest] += math.prod(p if edge else 1 - p for edge in present)
+    return [law[size] for size in range(n + 1)]
+
+
+for n, p in ((3, 0.5), (5, 0.3)):
+    print(f"n = {n}, all graphs: ", np.round(law_of_largest(n, p)[1:], 6))
+    print(f"n = {n}, the package:", ER(n, p).largest_distribution()[1:].round(6))
 
 # %% [markdown]
-# The paper simulates such probabilities. For ER they can be computed. Write $q = 1 - p$, and let
+# Ten vertices have $2^{45}$ graphs, so that way soon ends, and the paper simulates such
+# probabilities. For ER they can still be computed. Write $q = 1 - p$, and let
 # $c(s)$ be the chance that ER on $s$ vertices is connected. A given set of $s$ among $n$ vertices
 # is a component with probability $c(s)\,q^{s(n-s)}$: connected inside, with no edge out. Allowing
 # one size after another then sums over all ways to split the vertices.
@@ -142,18 +159,19 @@ pd.DataFrame({"expected outbreak": {name: outbreak(model) for name, model in cas
 # The prime sets the number of bridges. Watch the modes merge into ER's one giant as it falls.
 
 
-# %% tags=["nbval-ignore-output"]
+# %%
 def draw(prime, degree):
     drawn = PARG(f"8.61_{prime}", degree / (n - 1)).largest_components(3000, k=2, seed=1)
     fig, ax = plots.figure()
-    plots.sizes(ax, [size_distribution(drawn, rank) for rank in (1, 2)], "PARG")
-    ax.set(xlim=(0, n), title=f"8.61_{prime}, 3,000 realizations")
+    laws = [size_distribution(drawn, rank) for rank in (1, 2)]
+    plots.sizes(ax, laws, "PARG", step=3)
+    ax.set(xlim=(-5, n + 5), title=f"8.61_{prime}, 3,000 realizations")
     return fig
 
 
 Explorer(
     draw,
-    prime=choice("Prime", [61, 127, 251, 503, 1009, 2003, 10007], 1009),
+    prime=choice("Prime", [61, 127, 251, 503, 1009, 2003, 5003, 10007], 1009),
     degree=slider("Mean degree", 2.0, 0.5, 4.0, 0.1),
 )
 
@@ -169,6 +187,6 @@ Explorer(
 # ## Things to try
 #
 # 1. Lower the mean degree to 1.2. Why do the modes vanish before the big components do?
-# 2. Find the prime at which the largest component is most often a single core.
-# 3. Use `ER(416, 0.5 / 416).probability([9])` to ask whether Shenzhen's largest cluster, 9 of 416
-#    cases, is a surprise.
+# 2. At mean degree 2, from which prime on is the largest component usually a single core?
+# 3. Shenzhen's largest cluster had 9 of 416 cases. Sum `ER(416, 0.5 / 416).largest_distribution()`
+#    from 9 up. Is that cluster a surprise?

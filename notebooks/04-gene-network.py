@@ -58,7 +58,11 @@ def amounts(sizes):
     return -np.diff(at_least) * np.diff(borders)
 
 
-int(((amounts([6, 4, 3]) - amounts([9, 3])) ** 2).sum())
+def error(sizes, observed):
+    return ((amounts(sizes) - amounts(observed)) ** 2).sum(axis=-1)
+
+
+int(error([6, 4, 3], [9, 3]))
 
 # %% [markdown]
 # ## The fits
@@ -80,17 +84,21 @@ pd.DataFrame(
 
 # %% [markdown]
 # These are the first two rows of the paper's Fig. 3: the error against density, and the amounts of
-# the best fits. Bands and bars span two standard errors each way.
+# the best fits. Bands and bars span two standard errors each way. Above the amounts stands the mean
+# of our own `error` over 2,000 further graphs, which should agree with the table.
 
 
 # %%
 def draw_amounts(ax, observed, models, realizations):
-    places = np.arange(len(borders) - 1)
+    places, lines = np.arange(len(borders) - 1), []
     ax.bar(places, amounts(observed.sizes), color=COLORS["neutral"], alpha=0.5, label="observed")
     for model in models:
-        name = type(model).__name__
-        drawn = amounts(model.largest_components(realizations, k=130, seed=2))
-        ax.errorbar(places, drawn.mean(0), 2 * sem(drawn), fmt=".-", color=COLORS[name], label=name)
+        name, sizes = type(model).__name__, model.largest_components(realizations, k=130, seed=2)
+        drawn, errors = amounts(sizes), error(sizes, observed.sizes)
+        style = {"fmt": "o-" if name == "ER" else ".--", "color": COLORS[name], "label": name}
+        ax.errorbar(places, drawn.mean(axis=0), 2 * sem(drawn), **style)
+        lines.append(f"error of {name}: {errors.mean():,.0f} ± {sem(errors):,.0f}")
+    ax.set_title("\n".join(lines), loc="left", fontsize=10)
     ax.set_xticks(places[::2], borders[:-1:2])
     ax.set(xlabel="component size (a bin's lower border)", ylabel="amount")
     ax.legend(frameon=False, loc="upper left")
@@ -99,7 +107,8 @@ def draw_amounts(ax, observed, models, realizations):
 fig, (top, bottom) = plots.figure(3, 2, width=11)
 for t, upper, lower in zip(thresholds, top, bottom, strict=True):
     plots.curves(upper, *fits[t])
-    upper.set_title(f"correlation above {t}")
+    upper.set(title=f"correlation above {t}", ylim=(0, 1.3 * upper.get_ylim()[1]))
+    upper.locator_params("x", nbins=4)
     draw_amounts(lower, seen[t], [f.model for f in fits[t]], 2000)
 plt.show()
 
@@ -124,23 +133,25 @@ if datasets.available("genes"):
 # The real networks have a mean degree near 4, with tight knots inside each cluster. The fitted
 # models have little more than 1. Eq. 4 sees sizes alone, so it cannot object.
 #
-# Try to beat the search by hand:
+# Try to match the search by hand, at the prime that it chose for the higher thresholds. Each move
+# draws only 200 graphs, so mind the standard errors. One block is ER.
 
 
-# %% tags=["nbval-ignore-output"]
+# %%
 def draw(threshold, blocks, degree):
     p = degree / 1044
-    models = [ER(1045, p), PARG(f"{blocks}.{-(-1045 // blocks)}_5003", p, n=1045)]
-    fig, ax = plots.figure()
+    models = [ER(1045, p), PARG(f"{blocks}.{-(-1045 // blocks)}_16729", p, n=1045)]
+    fig, ax = plots.figure(height=3.6)
     draw_amounts(ax, seen[threshold], models, 200)
+    ax.set_title(f"the search's best: {fits[threshold][1].score}", loc="right", fontsize=10)
     return fig
 
 
 Explorer(
     draw,
     threshold=choice("Threshold", thresholds),
-    blocks=slider("Number of blocks", 3, 2, 12),
-    degree=slider("Mean degree", 1.3, 0.5, 3.0, 0.05),
+    blocks=slider("Number of blocks", 5, 1, 12),
+    degree=slider("Mean degree", 1.3, 0.5, 3.0, 0.02),
 )
 
 # %% [markdown]
@@ -179,7 +190,9 @@ if datasets.available("genes"):
 #
 # ## Things to try
 #
-# 1. At the threshold 0.4375, which number of blocks puts two components into the right bin?
-# 2. The widest bins dominate eq. 4. Refit with `metric="distance"`, which weighs the bins evenly.
-#    Does the best hierarchy change?
-# 3. Eq. 4 leaves out the sizes 1 and 2. Count them in the data and in `fits[0.43][1].model`.
+# 1. At the threshold 0.4375, which number of blocks comes nearest to the search's error? How many
+#    components does it put into the bin from 144?
+# 2. The widest bins dominate eq. 4, and the metric "distance" weighs them evenly. Run
+#    `fit(seen[0.4375], PARG, **options | {"metric": "distance"})`. Does the best hierarchy change?
+# 3. Eq. 4 leaves out the sizes 1 and 2. Count them in `seen[0.43].sizes`, and in graphs from
+#    `fits[0.43][1].model`. Which does the fit get more wrong?

@@ -58,8 +58,14 @@ if datasets.available("proteins"):
 # By hand: the sizes 108, 89 and 20 are a hit, a miss of about 10% and a wide miss. So we expect
 # about (1 + 0.5 + 0) / 3.
 
+
 # %%
-round(similarity([[108, 89, 20]], seen, "S").value, 3)
+def psi(size, observed):
+    return 2 ** -(((size - observed) / (0.1 * observed)) ** 2)
+
+
+print(f"by the formula: {(psi(108, 108) + psi(89, 81) + psi(20, 64)) / 3:.4f}")
+print(f"the package:    {similarity([[108, 89, 20]], seen, 'S').value:.4f}")
 
 # %% [markdown]
 # ## The fit
@@ -86,11 +92,7 @@ plt.show()
 
 # %%
 n = seen.n
-models = {
-    "proteins-ER": ER(n, 1.035 / n),
-    "proteins-PARG": PARG("11.148_521", 1.2 / n),
-    "proteins-PARG-caption": PARG("11.148_521", 1.225 / n),
-}
+models = datasets.published_models("proteins")
 samples = {key: model.largest_components(60_000, seed=2) for key, model in models.items()}
 published = datasets.table("published").set_index("key")
 pd.DataFrame(
@@ -115,16 +117,27 @@ for ax, name in zip(axes, ("ER", "PARG"), strict=True):
 plt.show()
 
 # %% [markdown]
-# Each move of a control below simulates 1,200 new graphs.
+# Each move of a control below simulates 1,200 new graphs. That is few, so the sizes are counted in
+# bins. The axis follows the sizes, so keep an eye on the dotted lines of the data.
 
 
-# %% tags=["nbval-ignore-output"]
+# %%
+def hierarchy(degree, blocks, prime):
+    return PARG(f"{blocks}.{-(-n // blocks)}_{prime}", degree / (n - 1), n=n)
+
+
 def draw(degree, blocks, prime):
-    model = PARG(f"{blocks}.{-(-n // blocks)}_{prime}", degree / (n - 1), n=n)
+    model = hierarchy(degree, blocks, prime)
     drawn = model.largest_components(1200, seed=1)
+    laws = [size_distribution(drawn, rank) for rank in (1, 2, 3)]
     fig, ax = plots.figure()
-    plots.sizes(ax, [size_distribution(drawn, rank) for rank in (1, 2, 3)], "PARG", seen)
-    ax.set_title(f"{model.hierarchy}: S = {similarity(drawn, seen, 'S')}")
+    top = max(130, int(1.1 * drawn.max()))
+    plots.sizes(ax, laws, "PARG", seen, step=top // 60)
+    ax.set_xlim(0, top)
+    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    score, stderr = similarity(drawn, seen, "S")
+    paper = published.loc["proteins-PARG", "value"]
+    ax.set_title(f"{model.hierarchy}: S = {score:.3f} ± {stderr:.3f}; the paper has {paper}")
     return fig
 
 
@@ -189,5 +202,7 @@ if datasets.available("collins", "proteins"):
 # ## Things to try
 #
 # 1. Find settings of the controls that beat the paper's S. Are they anything like its hierarchy?
-# 2. Leave out `hierarchy=` in `fit`, so that it searches. Then try `kernel="poisson"`.
-# 3. Run `assess(ours)` after `from padic import assess`, and see which checks fail.
+# 2. Repeat both fits with `kernel="poisson"`, the paper's other similarity. Does the PARG still
+#    win?
+# 3. Run `assess(ours, seed=1)`, after `from padic import assess`. Which ordinary explanations do
+#    all the sizes rule out?

@@ -16,7 +16,9 @@
 
 # %%
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
+from scipy.stats import sem
 
 from padic import (
     ER,
@@ -53,16 +55,38 @@ seen
 # - **Overdispersed**: popularity. Everyone has a gamma-distributed weight, and links in proportion
 #   to it. The smaller the dispersion, the more a few people dominate. This one is our addition.
 #
-# Here is one *simulated* graph from each, with about 100 edges. None is the real network.
+# The Achlioptas process is the least familiar, so we write it out, for the product rule and 100
+# edges. Its largest component should be the package's, and well below that of ER.
+
 
 # %%
-shapes = {
-    "ER": ER(n, 0),
-    "PARG": PARG("10.14_353", 0, n=n),
-    "Hyperbolic": Hyperbolic(n, C=-9.3, alpha=10, D=0),
-    "Achlioptas": Achlioptas(n, 0, "product"),
-    "Overdispersed": Overdispersed(n, 0, dispersion=0.3),
-}
+def product_rule(edges, rng):
+    component, present = np.arange(n), set()
+    while len(present) < edges:
+        pairs = {frozenset(pair) for pair in rng.integers(n, size=(2, 2)).tolist()}
+        if len(pairs) == 2 and all(len(pair) == 2 for pair in pairs) and not pairs & present:
+            size = np.bincount(component)[component]
+            u, v = winner = min(pairs, key=lambda pair: size[list(pair)].prod())
+            present.add(winner)
+            component[component == component[u]] = component[v]
+    return np.bincount(component).max()
+
+
+rng = np.random.default_rng(1)
+for name, largest in {
+    "written out": [product_rule(100, rng) for _ in range(300)],
+    "the package": Achlioptas(n, 100, "product").largest_components(20_000, seed=1)[:, 0],
+    "ER, as dense": ER(n, 200 / n / (n - 1)).largest_components(20_000, seed=1)[:, 0],
+}.items():
+    print(f"{name}: the largest has {np.mean(largest):.2f} ± {sem(largest):.2f} members")
+
+# %% [markdown]
+# Here is one *simulated* graph from each story, with about 100 edges. None is the real network.
+
+# %%
+printed = datasets.published_models("youth")
+shapes = {type(model).__name__: model for model in printed.values()}
+shapes["Overdispersed"] = Overdispersed(n, 0, dispersion=0.3)
 
 
 def at_degree(name, degree):
@@ -83,12 +107,6 @@ plt.show()
 # The paper gives densities as $np$, close to the mean degree. For ER our value is exact.
 
 # %%
-printed = {
-    "youth-ER": ER(n, 1.08 / n),
-    "youth-PARG": PARG("10.14_353", 1.75 / n, n=n),
-    "youth-Achlioptas": Achlioptas(n, 100, "product"),
-    "youth-Hyperbolic": Hyperbolic(n, C=-9.3, alpha=10, D=0.0684),
-}
 published = datasets.table("published").set_index("key")
 rows = []
 for key, model in printed.items():
@@ -140,15 +158,19 @@ fit(seen, PARG, **options)
 # prime that keeps them nearly apart. Any size could be matched in that way, so a high S is no
 # evidence that the blocks exist.
 #
-# See for yourself how each story spreads the two sizes:
+# See for yourself how each story spreads the two sizes, over 1,200 graphs. The
+# shapes are the paper's, and the dispersion is 0.3.
 
 
-# %% tags=["nbval-ignore-output"]
+# %%
 def draw(name, degree):
     drawn = at_degree(name, degree).largest_components(1200, k=2, seed=1)
     fig, ax = plots.figure()
-    plots.sizes(ax, [size_distribution(drawn, rank) for rank in (1, 2)], name, seen)
-    ax.set(xlim=(0, n), title=f"{name}: S = {similarity(drawn, seen, 'S')}")
+    laws = [size_distribution(drawn, rank) for rank in (1, 2)]
+    plots.sizes(ax, laws, name, seen, step=2)
+    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    score, stderr = similarity(drawn, seen, "S")
+    ax.set(xlim=(-2, n + 3), title=f"{name}: S = {score:.3f} ± {stderr:.3f}")
     return fig
 
 
@@ -178,5 +200,6 @@ result.compare()
 # ## Things to try
 #
 # 1. Choose the overdispersed model, and try to get a second group of 13. What goes wrong?
-# 2. Repeat the contest with `metric="T"`, which needs both sizes at once. Who loses most?
+# 2. Fit ER, the paper's PARG and `Overdispersed` again with `metric="T"`, which needs both sizes at
+#    once. What becomes of the overdispersed model's lead over ER?
 # 3. Compare the three Achlioptas rules with `fit(seen, Achlioptas, rule=..., metric="S")`.

@@ -18,6 +18,7 @@
 # %%
 import matplotlib.pyplot as plt
 import networkx as nx
+import numpy as np
 import pandas as pd
 
 from padic import (
@@ -70,7 +71,8 @@ pd.Series(nx.get_node_attributes(tianjin, "venue")).value_counts().to_dict()
 # *simulated* graph from each model. The largest cluster is in colour, and the second in black.
 
 # %%
-er, parg = ER(n, 1.379 / n), PARG("8.17_59", 1.49 / n)
+printed = datasets.published_models("tianjin") | datasets.published_models("tianjin-merged")
+er, parg = printed["tianjin-ER"], printed["tianjin-PARG"]
 fig, axes = plots.figure(2, height=3.8)
 for ax, name, model in zip(axes, ("ER", "PARG"), (er, parg), strict=True):
     plots.circles(ax, parg.hierarchy, model.graph(seed=1), name)
@@ -85,8 +87,16 @@ plt.show()
 #
 # By hand: the sizes 48, 17 and 10 miss by 9%, 0 and 9%. We expect somewhat more than 1/4.
 
+
 # %%
-round(similarity([[48, 17, 10]], seen, "T").value, 3)
+def score_T(drawn, observed):
+    misses = (np.array(drawn) - observed) / (0.1 * np.array(observed))
+    return (0.5 ** (misses**2)).prod(axis=1).mean()
+
+
+print(f"48, 17 and 10: {score_T([[48, 17, 10]], seen.sizes):.3f}")
+drawn = parg.largest_components(20_000, seed=1)
+print(f"20,000 PARGs: {score_T(drawn, seen.sizes):.5f}; the package: {similarity(drawn, seen)}")
 
 # %% [markdown]
 # ## The fit
@@ -114,14 +124,6 @@ plt.show()
 # [notebook 06](06-homeless-youth.ipynb) describes. For ER our value is exact.
 
 # %%
-printed = {
-    "tianjin-ER": er,
-    "tianjin-PARG": parg,
-    "tianjin-Achlioptas": Achlioptas(n, 93, "bohman-frieze"),
-    "tianjin-Hyperbolic": Hyperbolic(n, C=-9.65, alpha=1, D=0.04294),
-    "tianjin-merged-ER": ER(n, 1.41 / n),
-    "tianjin-merged-PARG": PARG("7.20_179", 1.9 / n, n=n),
-}
 samples = {key: model.largest_components(150_000, seed=2) for key, model in printed.items()}
 published = datasets.table("published").set_index("key")
 rows = []
@@ -133,8 +135,9 @@ pd.DataFrame(rows, columns=["figure", "paper", "ours"])
 
 # %% [markdown]
 # The paper used 20,000 graphs, which leaves an error of 4 to 9% on the smaller scores. Within that,
-# ER and the PARG reproduce. Bohman-Frieze comes out a quarter lower, and the hyperbolic fit not at
-# all; [the scorecard](12-scorecard.ipynb) weighs each.
+# ER and the PARG reproduce. Bohman-Frieze comes out a quarter lower. The hyperbolic score is as
+# good as 0: no draw came near, so its digits mean nothing. [The scorecard](12-scorecard.ipynb)
+# weighs each.
 #
 # ## The distributions behind the scores
 #
@@ -167,17 +170,24 @@ distributions("tianjin-merged", merged)
 # the PARG's are about one block. The bumps in the last PARG are clusters of one, two or more
 # blocks ([notebook 03](03-big-components.ipynb)).
 #
-# Each move of a control below simulates 10,000 outbreaks. One block is ER.
+# Each move of a control below simulates 10,000 outbreaks, and it starts near the paper's model. One
+# block is ER. We pass the prime as `ratio`, so that a block may have more cases than it has digits.
 
 
-# %% tags=["nbval-ignore-output"]
+# %%
+def hierarchy(degree, blocks, prime):
+    return PARG(f"{blocks}.{-(-n // blocks)}_137", degree / (n - 1), n=n, ratio=prime)
+
+
 def draw(degree, blocks, prime):
-    p = degree / (n - 1)
-    model = PARG(f"{blocks}.{-(-n // blocks)}_{prime}", p, n=n) if blocks > 1 else ER(n, p)
-    drawn, name = model.largest_components(10_000, seed=1), type(model).__name__
+    drawn = hierarchy(degree, blocks, prime).largest_components(10_000, seed=1)
+    name = "PARG" if blocks > 1 else "ER"
     fig, ax = plots.figure()
     plots.sizes(ax, [size_distribution(drawn, rank) for rank in (1, 2, 3)], name, seen)
-    ax.set(xlim=(0, n), title=f"{name}: T = {similarity(drawn, seen, 'T')}")
+    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
+    (score, stderr), paper = similarity(drawn, seen, "T"), published.loc["tianjin-PARG", "value"]
+    title = f"{name}: T = {score:.4f} ± {stderr:.4f}; the paper's PARG has {paper}"
+    ax.set(xlim=(-2, n + 3), title=title)
     return fig
 
 
@@ -185,7 +195,7 @@ Explorer(
     draw,
     degree=slider("Mean degree", 1.5, 0.5, 4.0, 0.05),
     blocks=slider("Number of blocks", 8, 1, 25),
-    prime=choice("Prime", [71, 179, 353, 607, 2003]),
+    prime=choice("Prime", [59, 179, 353, 607, 2003]),
 )
 
 # %% [markdown]
@@ -233,7 +243,8 @@ plt.show()
 # explains. It asks how often each ordinary explanation looks this much like groups.
 
 # %%
-assess(seen, seed=1)
+result = assess(seen, seed=1)
+result
 
 # %% [markdown]
 # Three sizes cannot tell. With every cluster of the real network, there is more to go on:
@@ -248,6 +259,6 @@ assess(tianjin, seed=1)
 #
 # ## Things to try
 #
-# 1. Find controls that double the paper's T. How many different hierarchies manage it?
-# 2. Run `assess(merged)`. Does the later view of the outbreak change the verdict?
-# 3. Run `assess(seen, seed=1).compare()`. Do three sizes rule out any family of models?
+# 1. Find controls that beat the paper's T by half. Are those blocks anything like its own?
+# 2. Run `assess(merged, seed=1)`. Does the later view of the outbreak change the verdict?
+# 3. Run `result.compare()`. Do three sizes rule out any family of models?

@@ -20,7 +20,6 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from IPython.display import display
-from ipywidgets import SelectionSlider
 from scipy.sparse import csr_array
 from scipy.stats import sem
 
@@ -40,7 +39,8 @@ from padic.widgets import Explorer, choice
 
 # %%
 n = 136
-chance = ER(n, 1.379 / n)
+paper = datasets.published_models("tianjin") | datasets.published_models("tianjin-merged")
+chance = paper["tianjin-ER"]
 noise = chance.largest_components(400, seed=1)
 menu = [f"{b}.{-(-n // b)}_{r}" for b in (8, 3, 5, 12, 20) for r in (59, 47, 127, 353)]
 shapes = [chance] + [PARG(notation, 0, n=n) for notation in menu]
@@ -71,30 +71,46 @@ for name, score in ((f"{menu[0]} alone", fixed), ("the best of the menu", chosen
 
 # %% [markdown]
 # With a hierarchy fixed in advance, the rule is fooled about one time in four. With one picked for
-# the data, as the paper's were, it is fooled nearly half of the time. Some hierarchy suits almost
+# the data, as the paper's were, it is fooled about two times in five. Some hierarchy suits almost
 # any accident of the sizes.
 #
 # ## Let noise set the bar
 #
-# The remedy is a calibrated test. `HierarchyTest` with `null=ER` asks the paper's question.
-#
-# 1. **One score for all hierarchies.** A small classifier learns to tell simulated ER from a broad
-#    range of block hierarchies. It never sees the data, so looking at many of them is paid for.
-# 2. **Its law under ER.** The **p-value** is the share of fresh ER graphs that score at least as
-#    high as the data, with the data counted among them.
-# 3. **The unknown density.** It takes the largest p-value over the densities that suit the data.
-#
-# On the same noise, at most 5% should now get a p-value of 0.05 or less. The **power** is how often
-# a true hierarchy does.
+# The remedy is a calibrated test. Choose a score before seeing the data, say the size of the second
+# cluster, and ask how often chance scores as high. That share, with the data counted among the
+# draws, is the **p-value**. Whatever the score, at most 5% of noise gets one of 0.05 or less.
 
 # %%
 tianjin = datasets.observation("tianjin")
+by_chance = chance.largest_components(9999, seed=5)[:, 1]
+
+
+def plain_p_value(sizes):
+    return (1 + np.sum(by_chance >= sizes[1])) / (1 + len(by_chance))
+
+
+alarms = [plain_p_value(sizes) <= 0.05 for sizes in noise]
+print(f"false alarms on the same noise: {np.mean(alarms):.3f} ± {sem(alarms):.3f}")
+print(f"Tianjin's p-value: {plain_p_value(tianjin.sizes):.2f}")
+
+# %% [markdown]
+# That took the density as known, and guessed at a good score. `HierarchyTest` with `null=ER` asks
+# the same question with neither.
+#
+# 1. **One score for all hierarchies.** A small classifier learns to tell simulated ER from a broad
+#    range of block hierarchies. It never sees the data, so looking at many of them is paid for.
+# 2. **Its law under ER.** As above, fresh ER graphs give the p-value.
+# 3. **The unknown density.** It takes the largest p-value over the densities that suit the data.
+#
+# False alarms should again be at most 5%. The **power** is how often a true hierarchy is noticed.
+
+# %%
 test = HierarchyTest(like=tianjin, null=ER, seed=1)
 p_values = np.array([test.p_value(Observation(n, sizes)) for sizes in noise])
 print(
     f"false alarms on the same noise: {np.mean(p_values <= 0.05):.3f} ± {sem(p_values <= 0.05):.3f}"
 )
-print(f"power against 8.17_59: {test.power(PARG('8.17_59', 1.49 / n))}")
+print(f"power against 8.17_59: {test.power(paper['tianjin-PARG'])}")
 print(f"Tianjin's p-value: {test.p_value(tianjin):.2f}")
 
 degrees = np.arange(0.4, 3.3, 0.2)
@@ -102,7 +118,7 @@ alarms = np.array([test.power(ER(n, d / (n - 1)), 10_000) for d in degrees])
 fig, (left, right) = plots.figure(2)
 left.loglog(er, chosen, ".", color=COLORS["ER"], markersize=4)
 left.axline((0.001, 0.001), (0.1, 0.1), color=COLORS["observed"], linewidth=1)
-left.set(xlabel="best T of ER", ylabel="best T on the menu", xlim=(1e-4, 0.1), ylim=(1e-4, 0.1))
+left.set(xlabel="best T of ER", ylabel="best T on the menu")
 left.set_title("The paper's rule: above the line is a false alarm", fontsize=10)
 plots.band(right, degrees, *alarms.T, COLORS["ER"])
 right.axhline(0.05, color=COLORS["observed"], linestyle=":")
@@ -130,7 +146,7 @@ plt.show()
 models = {
     "ER": chance,
     "chains": Chains(n, R=0.8, k=0.3),
-    "7.20_179": PARG("7.20_179", 1.9 / n, n),
+    "7.20_179": paper["tianjin-merged-PARG"],
     "12.12_353": PARG("12.12_353", 2.5 / n, n),
 }
 rows = {}
@@ -163,7 +179,7 @@ def short_cycles(graph):
     return sum(1 for _ in nx.simple_cycles(graph, length_bound=4))
 
 
-graph = PARG("8.17_59", 1.49 / n).graph(seed=1)
+graph = paper["tianjin-PARG"].graph(seed=1)
 rewired = [nx.double_edge_swap(graph.copy(), 400, 10_000, seed=seed) for seed in range(200)]
 counts = list(map(short_cycles, rewired))
 print(f"{short_cycles(graph)} short cycles, and {np.mean(counts):.2f} ± {sem(counts):.2f} rewired")
@@ -195,8 +211,9 @@ plots.assessment(axes, result)
 plt.show()
 
 # %% [markdown]
-# Dozens of shapes remain, along a ridge: smaller blocks do as well if they are less sharply set
-# apart. One small graph can say that there are blocks, but hardly how large they are.
+# Dozens of shapes remain: blocks of 4 to about 30 at a middling prime, and two or three large
+# blocks at nearly any. One small graph can say that there are blocks, but hardly how large they
+# are.
 #
 # ## Real cases
 #
@@ -209,7 +226,7 @@ with pd.option_context("display.width", 220, "display.max_columns", None):
 
 # %% [markdown]
 # Every outbreak, and the street network, could be chance. Against ER alone, Hong Kong's ordinary
-# chains would have passed for a hierarchy, as would the sizes of the gene networks. The yeast
+# chains would have passed for a hierarchy, as would the sizes of two gene networks. The yeast
 # networks are more than chance once their edges are in view, but no PARG fits them then.
 #
 # ## Planning a study
@@ -218,6 +235,9 @@ with pd.option_context("display.width", 220, "display.max_columns", None):
 # hierarchies of 4, 8 or 12 blocks. *Loose* blocks have the prime 59 at $n = 136$, and *tight* ones
 # 179. The prime grows in step with $n$, which keeps the number of edges between blocks about the
 # same. Bars span two standard errors each way.
+#
+# More vertices do not always help. At mean degree 1 a large graph is nearly a forest, which chains
+# of transmission could have made. Against every explanation, it is then tested by its sizes alone.
 
 # %%
 study = datasets.table("power")
@@ -240,14 +260,10 @@ def draw(degree, blocks, separation, against):
     return fig
 
 
-draw(1.5, 8, "loose", "every explanation")
-plt.show()
-
-# %% tags=["nbval-ignore-output"]
 Explorer(
     draw,
     degree=choice("Mean degree", [1, 1.5, 2, 3], 1.5),
-    blocks=SelectionSlider(description="Number of blocks", options=[4, 8, 12], value=8),
+    blocks=choice("Number of blocks", [4, 8, 12], 8),
     separation=choice("Blocks are", ["loose", "tight"]),
     against=choice("Test against", ["every explanation", "ER alone"]),
 )
@@ -267,6 +283,8 @@ Explorer(
 #
 # ## Things to try
 #
-# 1. Set the mean degree to 3. Why do sizes lose their power there, while the graph keeps it?
-# 2. Run `assess(nx.barabasi_albert_graph(136, 2, seed=1))`. Are hubs taken for groups?
-# 3. Run `assess([4] * 70)`, seventy households of four. How many households does it take?
+# 1. Set the mean degree to 3, with 4 loose blocks. Why do sizes lose their power there, while the
+#    graph keeps it?
+# 2. Run `assess(nx.barabasi_albert_graph(136, 2, seed=1), seed=1)`. Are hubs taken for groups?
+# 3. Run `assess([4] * 5, seed=1)`: five households of four. How can so few people be more than
+#    chance, when Tianjin's 136 are not?

@@ -25,10 +25,10 @@ from scipy.optimize import minimize_scalar
 
 import padic
 import padic.modular
-from padic import ER, PARG, Achlioptas, Hyperbolic, datasets, fit, plots, similarity
+from padic import ER, Hyperbolic, datasets, fit, plots, similarity
 from padic.inference.monte_carlo import Estimate
 from padic.plots import COLORS
-from padic.widgets import Explorer, choice, slider
+from padic.widgets import Explorer, choice
 
 published = datasets.table("published").set_index("key")
 
@@ -48,7 +48,7 @@ their_error = {}
 bounds = {"eq-8": np.greater_equal, "lemma-2": np.less_equal}
 
 
-def verdict(key):
+def verdict(key, errors=3):
     (value, stderr), paper = ours[key], published.loc[key, "value"]
     if key in bounds:
         return "holds" if bounds[key](value, paper) else "fails"
@@ -58,7 +58,7 @@ def verdict(key):
     # Counts are exact, and so are the formulas, which we evaluated ourselves.
     rounded = (decimals and "Hua" in published.loc[key, "paper"]) or key == "ba-children"
     rounding = 0.5001 * 10.0**-decimals if rounded else 0
-    if abs(value - paper) <= 3 * math.hypot(stderr, their_error.get(key, 0)) + rounding:
+    if abs(value - paper) <= errors * math.hypot(stderr, their_error.get(key, 0)) + rounding:
         return "agrees"
     return "close" if abs(value - paper) <= 0.05 * abs(paper) else "differs"
 
@@ -90,31 +90,15 @@ def mean_of(sample):
 # Tianjin, and we assume the same elsewhere. Our values for ER are exact.
 
 # %%
-models = {
-    "proteins-ER": ER(1628, 1.035 / 1628),
-    "proteins-PARG": PARG("11.148_521", 1.2 / 1628),
-    "proteins-PARG-caption": PARG("11.148_521", 1.225 / 1628),
-    "youth-ER": ER(136, 1.08 / 136),
-    "youth-PARG": PARG("10.14_353", 1.75 / 136, n=136),
-    "youth-Achlioptas": Achlioptas(136, 100, "product"),
-    "youth-Hyperbolic": Hyperbolic(136, C=-9.3, alpha=10, D=0.0684),
-    "tianjin-ER": ER(136, 1.379 / 136),
-    "tianjin-PARG": PARG("8.17_59", 1.49 / 136),
-    "tianjin-Achlioptas": Achlioptas(136, 93, "bohman-frieze"),
-    "tianjin-Hyperbolic": Hyperbolic(136, C=-9.65, alpha=1, D=0.04294),
-    "tianjin-merged-ER": ER(136, 1.41 / 136),
-    "tianjin-merged-PARG": PARG("7.20_179", 1.9 / 136, n=136),
-}
-
-
-def case_of(key):
-    name = key.split(f"-{type(models[key]).__name__}")[0]
-    return datasets.observation(name), "T" if "tianjin" in key else "S"
-
+models, case_of = {}, {}
+for case in ("proteins", "youth", "tianjin", "tianjin-merged"):
+    for key, model in datasets.published_models(case).items():
+        models[key] = model
+        case_of[key] = datasets.observation(case), "T" if "tianjin" in case else "S"
 
 for key, model in models.items():
-    simulated = similarity(model.largest_components(80_000, seed=3), *case_of(key))
-    ours[key] = similarity(model, *case_of(key)) if isinstance(model, ER) else simulated
+    simulated = similarity(model.largest_components(80_000, seed=3), *case_of[key])
+    ours[key] = similarity(model, *case_of[key]) if isinstance(model, ER) else simulated
     their_error[key] = simulated.stderr * (80_000 / 20_000) ** 0.5
 card(models)
 
@@ -138,14 +122,16 @@ plt.show()
 #
 # ## The hyperbolic fits
 #
-# As printed, these two give graphs far too sparse for any big cluster. We keep the paper's $C$ and
-# $\alpha$, and fit $D$ again.
+# As printed, these two give graphs far too sparse for any big cluster. Hardly a draw comes near, so
+# their scores above are as good as 0, whatever the digits. We keep the paper's $C$ and $\alpha$,
+# and fit $D$ again.
 
 # %%
+refits = {}
 fig, axes = plots.figure(2)
 for ax, key in zip(axes, ("youth-Hyperbolic", "tianjin-Hyperbolic"), strict=True):
-    model, (seen, metric) = models[key], case_of(key)
-    refit = fit(
+    model, (seen, metric) = models[key], case_of[key]
+    refits[key] = refit = fit(
         seen, Hyperbolic, C=model.C, alpha=model.alpha, metric=metric, realizations=50_000, seed=1
     )
     print(f"as printed: about {68 * model.degree_at(model.D):.0f} edges; refitted: {refit}")
@@ -158,31 +144,41 @@ plt.show()
 # Even the best $D$ stays well below the printed score. So the paper's one win for geometry, in
 # Tianjin, does not stand as printed: the refit merely draws level with the PARG.
 #
-# Could some other density explain a gap? Choose a figure, and scale its mean degree.
+# Could some other density explain a gap? Choose a figure to see its score at every density nearby.
+# Our band spans two standard errors each way, and the paper's bar those of 20,000 of our draws.
 
 
-# %% tags=["nbval-ignore-output"]
-def draw(key, scale):
-    model, (seen, metric) = models[key], case_of(key)
-    degrees = model.degree_at(model.density) * scale * np.linspace(0.8, 1.2, 9)
-    draws = int(3e5 / model.n / model.COST / (1 + degrees[-1]) * 3)
-    swept = model.sweep(model.densities_at(degrees), draws, seed=1)
-    scores = np.array([similarity(drawn, seen, metric) for drawn in swept])
+# %%
+def curve_of(key):
+    """Mean degrees around the paper's, and the score at each with its standard error."""
+    if key in refits:
+        return refits[key].curve.mean_degrees, refits[key].curve.values, refits[key].curve.stderr
+    model = models[key]
+    densities = model.densities_at(model.degree_at(model.density) * np.linspace(0.75, 1.25, 41))
+    swept = model.sweep(densities, 8_000_000 // model.n, seed=4)
+    scores = [similarity(drawn, *case_of[key]) for drawn in swept]
+    return np.array([model.degree_at(density) for density in densities]), *np.transpose(scores)
+
+
+curves = {key: curve_of(key) for key in models}
+
+
+def draw(key):
+    model, paper = models[key], published.loc[key, "value"]
     fig, ax = plots.figure()
-    plots.band(ax, degrees, *scores.T, COLORS[type(model).__name__], label=f"{draws:,} draws")
-    ax.axhline(published.loc[key, "value"], color=COLORS["observed"], linestyle=":", label="paper")
-    ax.set(xlabel="mean degree", ylabel=f"similarity {metric}", ylim=(0, None))
-    ax.legend(frameon=False)
+    plots.band(ax, *curves[key], COLORS[type(model).__name__], label="ours")
+    ax.errorbar(
+        model.degree_at(model.density), paper, 2 * their_error[key], fmt="k*", label="paper"
+    )
+    ax.axhline(paper, color=COLORS["observed"], linestyle=":", linewidth=1)
+    ax.set(xlabel="mean degree", ylabel=f"similarity {case_of[key][1]}", ylim=(0, None))
+    ax.set_title(published.loc[key, "claim"])
+    ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     return fig
 
 
-Explorer(
-    draw,
-    key=choice(
-        "Figure", [(published.loc[key, "claim"], key) for key in models], "youth-Hyperbolic"
-    ),
-    scale=slider("Mean degree, as a multiple of the paper's", 3.0, 0.5, 12.0, 0.1),
-)
+claims = [(published.loc[key, "claim"], key) for key in models]
+Explorer(draw, key=choice("Figure", claims, "youth-PARG"))
 
 # %% [markdown]
 # ## The p-adic paper: other numbers
@@ -203,7 +199,7 @@ for key, model in models.items():
         ours[f"{key}-edges"] = (model.p * math.comb(model.n, 2), 0)
     if isinstance(model, ER):
         best = minimize_scalar(
-            lambda np_, key=key, n=model.n: -similarity(ER(n, np_ / n), *case_of(key)).value,
+            lambda np_, key=key, n=model.n: -similarity(ER(n, np_ / n), *case_of[key]).value,
             bounds=(0.9, 1.6),
             options={"xatol": 5e-4},
         )
@@ -228,18 +224,7 @@ ours["karate-depth"] = (club.statistics()["depth"], 0)
 ours["karate-prime"] = (len(club.root.children), 0)
 ours["karate-twins-1"], ours["karate-twins-2"] = (twins[0], 0), (twins[1], 0)
 
-
-def bag_graph(n, seed):
-    """A Barabási-Albert tree, with chances proportional to degree + 1."""
-    rng, bag, graph = np.random.default_rng(seed), [0], nx.empty_graph(n)
-    for new in range(1, n):
-        old = bag[rng.integers(len(bag))]
-        graph.add_edge(new, old)
-        bag += [old, new, new]
-    return graph
-
-
-bags = [padic.decompose(bag_graph(50, seed)) for seed in range(1000)]
+bags = [padic.decompose(datasets.bag_graph(50, seed)) for seed in range(1000)]
 ours["ba-children"] = mean_of([len(tree.root.children) for tree in bags])
 ours["ba-levels"] = mean_of([tree.statistics()["levels"] for tree in bags])
 ours["ba-prime-root"] = mean_of([tree.root.kind == "prime" for tree in bags])
@@ -281,23 +266,19 @@ ours["urn-variance"] = mean_of((a - 5) ** 2)
 ours["urn-covariance"] = mean_of((a - 5) * (b - 5))
 
 
-def branching(n, count, **most):
-    """Trees with a series root and no primes, whose nodes have as many children as allowed."""
-    exponents = {"series": -40, "parallel": -40}
-    model = padic.ModularModel(
-        n, root="series", transitions={"parallel": "series"}, exponents=exponents, max_children=most
-    )
-    return [model.tree(seed) for seed in range(count)]
+def grow(n, k, count, **options):
+    """Trees with a series root and no primes, whose nodes have k children wherever they can."""
+    return list(map(datasets.branching(n, k, **options).tree, range(count)))
 
 
-grown = branching(6, 2000, series=2, parallel=2)
+grown = grow(6, 2, 2000)
 ours["path-length"] = mean_of([sum(v.depth == 3 for v in t.nodes("leaf")) / 6 for t in grown])
-firsts = [t.root.children[0] for t in branching(600, 2000, series=3, parallel=3)]
+firsts = [t.root.children[0] for t in grow(600, 3, 2000)]
 ours["level-size"] = mean_of([(node.children or [node])[0].size for node in firsts])
-grown = branching(10, 2000, series=2, parallel=2)
+grown = grow(10, 2, 2000)
 ours["lemma-1"] = mean_of([t.number_of_edges() / 5 for t in grown])
 ours["lemma-3"] = mean_of([sum(t.triangles().values()) / 10 for t in grown])
-grown = branching(30, 1000, series=4)
+grown = grow(30, 4, 1000, max_children={"series": 4})
 ours["eq-8"] = mean_of([t.number_of_edges() / 15 for t in grown])
 ours["eq-19"] = mean_of([t.average_clustering() for t in grown])
 
@@ -331,7 +312,7 @@ pd.crosstab(checked["paper"], pd.Series(map(verdict, checked.index), checked.ind
 #
 # ## Things to try
 #
-# 1. Choose Tianjin's Bohman-Frieze figure above, at a multiple of 1. Does any density reach it?
-# 2. Tighten the rule to two errors. Which verdicts change?
-# 3. The 140 labels of `10.14_353` can be cut to 136 in other ways. Try one with
-#    `Hierarchy.from_labels`, and see how far S moves.
+# 1. Choose Tianjin's Bohman-Frieze figure above. Does another density reach the paper's score?
+# 2. Tighten the rule, with `verdict(key, errors=2)` for each key of `ours`. Which verdicts change?
+# 3. The 140 labels of `10.14_353` can be cut to 136 in other ways. Drop four from one block, with
+#    `padic.Hierarchy.from_labels`, and see how far the youth's S moves.

@@ -160,37 +160,40 @@ pd.DataFrame({view: [str(x.R), str(x.k)] for view, x in views.items()}, index=["
 # Without its single cases, the list no longer bounds k, nor R from below. With a few generations
 # only, the chain of 106 needs stronger superspreading, and R could be above 1.
 #
-# Now make outbreaks of your own. Each has 68 introductions, as in Hong Kong, and we rank the chains
-# by their number of cases found. The band holds 95% of 400 outbreaks.
+# Now make outbreaks of your own. As in Hong Kong, each has 68 chains in which a case was found, and
+# we rank them by their number of cases found. At each rank, the band holds 95% of 400 outbreaks.
 
 
 # %%
-def draw(R, k, found):
+def envelope(R, k, found):
+    """The band and the median, by rank, of outbreaks drawn from a pool of simulated chains."""
     rng = np.random.default_rng(1)
-    sizes = np.ones((400, 68), int)
-    newest = sizes.copy()
-    while (active := newest > 0).any():
-        newest[active] = rng.negative_binomial(k * newest[active], k / (k + R))
-        sizes += newest
-    ranked = -np.sort(-rng.binomial(sizes, found))
-    low, middle, high = np.quantile(ranked, [0.025, 0.5, 0.975], axis=0, method="nearest")
+    sizes = np.ones(30_000, int)
+    newest, active = sizes.copy(), np.arange(len(sizes))
+    while len(active):
+        newest = rng.negative_binomial(k * newest, k / (k + R))
+        sizes[active] += newest
+        newest, active = newest[newest > 0], active[newest > 0]
+    listed = rng.binomial(sizes, found)
+    ranked = -np.sort(-rng.choice(listed[listed > 0], (400, 68)))
+    return np.quantile(ranked, [0.025, 0.5, 0.975], axis=0, method="nearest")
+
+
+def draw(R, k, found):
+    low, middle, high = envelope(R, k, found)
     ranks = np.arange(1, 69)
     fig, ax = plots.figure(width=7)
     ax.fill_between(ranks, low, high, color=COLORS["Chains"], alpha=0.3, lw=0, step="mid")
     ax.step(ranks, middle, where="mid", color=COLORS["Chains"], label="simulated: median")
     ax.plot(ranks, hong_kong.sizes, ".", color=COLORS["observed"], label="Hong Kong")
-    ax.set_yscale("symlog", linthresh=1, linscale=0.3)
-    ax.set(xlabel="rank of the chain", ylabel="cases found", ylim=(0, max(300, 1.3 * high[0])))
+    ax.set(xlabel="rank of the chain", ylabel="cases found", yscale="log")
+    ax.set_ylim(0.8, max(300, 1.3 * high[0]))
     ax.yaxis.set_major_formatter("{x:,g}")
     ax.set_title(f"R = {R:g}, k = {k:g}, {found:.0%} of cases found")
     ax.legend(frameon=False)
     return fig
 
 
-draw(0.74, 0.33, 1.0)
-plt.show()
-
-# %% tags=["nbval-ignore-output"]
 Explorer(
     draw,
     R=slider("Reproduction number R", 0.74, 0.1, 0.94, 0.02),
@@ -215,6 +218,6 @@ assess(hong_kong, seed=1)
 #
 # ## Things to try
 #
-# 1. Raise k to 3. Which end of Hong Kong's ranks leaves the band first?
-# 2. Find only a quarter of the cases. Can a larger R bring the band back to the data?
+# 1. Raise k to 3. Where do Hong Kong's chains leave the band, and why?
+# 2. Find only a tenth of the cases. Can a larger R bring the band back to the data?
 # 3. Drop the chain of 106, with `fit_chains(hong_kong.sizes[1:])`. How much rests on it?

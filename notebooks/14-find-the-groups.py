@@ -128,10 +128,12 @@ plt.show()
 
 # %% [markdown]
 # Faint groups are not guessed at: below some ratio, none are reported. The towns appear first. The
-# streets get some credit from them, and are found only at a larger ratio or with more links.
+# streets get some credit from them, and are found only at a larger ratio or with more links. Here
+# is such a case to vary. People with no link are in no group, and are not drawn. Within a circle
+# the dots are sorted by colour, so its rings are no finding.
 
-# %% tags=["nbval-ignore-output"]
-Explorer(draw, ratio=slider("Ratio", 10, 1, 20), degree=slider("Mean degree", 10, 2, 20))
+# %%
+Explorer(draw, ratio=slider("Ratio", 6, 1, 20), degree=slider("Mean degree", 4, 2, 20))
 
 # %% [markdown]
 # ## A real school
@@ -153,9 +155,9 @@ if datasets.available("school"):
     display(groups, groups.compare(known).round(2), groups.table().round(1))
 
 # %% [markdown]
-# The groups are classes, or both classes of a grade, and the teachers land among pupils. The match
-# is close but not whole. The two classes of the third grade, and of the fifth, mix so freely that
-# they come out as one, and a class may split. In the table, a `rate` of 5 means five times the
+# The finest groups are classes, or both classes of a grade, and the teachers land among pupils. The
+# match is close but not whole. The two classes of the third grade, and of the fifth, mix so freely
+# that they come out as one, and a class may split. In the table, a `rate` of 5 means five times the
 # links that the degrees alone would give. `groups.to_frame()` has a row for each person, with how
 # sure their place is, and `padic.export` writes it as CSV, as GraphML for Cytoscape or Gephi, or as
 # a Newick tree.
@@ -214,6 +216,6 @@ find_groups(noise, seed=1)
 #
 # ## Things to try
 #
-# 1. At mean degree 4, lower the ratio until the groups vanish. What do the last ones look like?
-# 2. Run `find_groups(nx.random_geometric_graph(300, 0.12, seed=1))`. What are its groups?
+# 1. At mean degree 12, lower the ratio until the groups vanish. What do the last ones look like?
+# 2. Run `find_groups(nx.random_geometric_graph(300, 0.12, seed=1), seed=1)`. What are its groups?
 # 3. Compare `nx.average_clustering` of the school and of `groups.graph(seed=1)`.
