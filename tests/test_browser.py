@@ -111,9 +111,8 @@ def test_the_notebooks_look_whole_before_they_are_run(lab):
     notebook = nbformat.read(NOTEBOOKS[0], 4)
     notebook.cells = [nbformat.from_dict(c | {"id": f"cell-{i}"}) for i, c in enumerate(cells)]
     with lab.open(notebook) as page:
-        expect(page.locator(".jp-RenderedMarkdown h1")).to_have_count(
-            len(NOTEBOOKS), timeout=MINUTES
-        )
+        endings = page.locator(".jp-RenderedMarkdown h2", has_text="Things to try")
+        expect(endings).to_have_count(len(NOTEBOOKS), timeout=MINUTES)
         notes = page.locator(".jp-OutputArea p:visible", has_text="this picture's controls")
         expect(notes).to_have_count(sum(cell.source.count("Explorer(") for cell in cells))
         assert "Error displaying widget" not in page.locator(".jp-Notebook").inner_text()

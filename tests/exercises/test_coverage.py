@@ -15,9 +15,7 @@ TESTS = "".join(path.read_text(encoding="utf-8") for path in Path(__file__).pare
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/[0-9]*.py")), ids=lambda p: p.stem)
-def test_every_exercise_has_a_solution(path, request):
-    if path.stem.startswith("11"):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="its solutions are not written"))
+def test_every_exercise_has_a_solution(path):
     exercises = path.read_text(encoding="utf-8").partition("## Things to try")[2]
     asked = set(map(int, re.findall(r"^# (\d+)\. ", exercises, re.MULTILINE)))
     cells = {number for number, source in solutions(path.stem).items() if "assert " in source}
