@@ -102,9 +102,8 @@ class Inquiry:
         rows = dict(self.graph.nodes) if self.graph else {}
         table = pd.DataFrame(rows.values(), list(rows), dtype=object)
         counts = table.nunique()
-        return table[
-            counts[(counts > 1) & (counts < table.count())].sort_values(kind="stable").index
-        ]
+        shared = counts[(counts > 1) & (counts < table.count())]
+        return table[shared.sort_values(kind="stable").index]
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -174,10 +173,8 @@ class Inquiry:
         with bar("Trying other cuts", len(cuts)) as advance:
             for cut in sorted(cuts):
                 ends = links.pairs[known][sign * weights >= sign * cut].T
-                parts = connected_components(
-                    coo_array((np.ones(ends.shape[1]), ends), (n, n)), False
-                )
-                found[cut] = np.sort(np.bincount(parts[1]))[::-1]
+                matrix = coo_array((np.ones(ends.shape[1]), ends), (n, n))
+                found[cut] = np.sort(np.bincount(connected_components(matrix, False)[1]))[::-1]
                 advance(len(found))
         return found
 

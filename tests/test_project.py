@@ -32,7 +32,7 @@ LAYERS = [
     {"plots", "widgets"},
 ]
 DOCUMENTED = "arithmetic datasets groups hierarchy inference interval io models modular".split()
-DOCUMENTED += ["io", "modular"]
+DOCUMENTED += ["plots", "widgets"]
 
 
 def imported(path):

@@ -36,7 +36,8 @@ def assemble(links: Links, reading: Reading) -> nx.Graph:
     finally:
         if collecting:
             gc.enable()
-    nx.set_node_attributes(graph, links.vertex_data)
+    for label, own in links.vertex_data.items():
+        graph.nodes[label].update((k, x) for k, x in own.items() if str(x) not in reading.missing)
     return graph
 
 

@@ -45,7 +45,8 @@ def treemap(ax: Axes, groups: Groups, color: str | None = None) -> None:
     >>> matrix(right, found)
     """
     if not groups.tree:
-        return _nothing(ax)
+        _nothing(ax)
+        return
     centres, radii = _pack(groups.tree.parents, groups.tree.sizes)
     leaves, points = groups.tree.leaves, np.zeros(len(groups.vertices), complex)
     values = _values(groups, color)
@@ -92,7 +93,8 @@ def matrix(ax: Axes, groups: Groups) -> None:
         From `padic.find_groups`.
     """
     if not groups.tree:
-        return _nothing(ax)
+        _nothing(ax)
+        return
     order, n = np.lexsort(groups.levels[::-1]), len(groups.vertices)
     step = -(-n // PIXELS)
     cells = -(-n // step)
@@ -124,7 +126,8 @@ def link_rates(ax: Axes, groups: Groups) -> None:
         From `padic.find_groups`.
     """
     if not groups.ratio:
-        return _nothing(ax)
+        _nothing(ax)
+        return
     pairs, edges = groups.counts
     steps = np.arange(len(pairs))
     low = np.nan_to_num(beta.ppf(0.025, edges, pairs - edges + 1))

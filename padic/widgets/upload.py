@@ -174,11 +174,8 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         if option in _COLUMNS[None]:
             columns = [(report.column_name(x), x) for x in self.inquiry.listed[0].table]
             menu = ipywidgets.Dropdown(description=_COLUMNS[kind][option], options=columns, **look)
-            menu.index = (
-                min({"source": 0, "weight": 2}.get(option, 1), len(columns) - 1)
-                if columns
-                else None
-            )
+            usual = {"source": 0, "weight": 2}.get(option, 1)
+            menu.index = min(usual, len(columns) - 1) if columns else None
             return menu
         if option == "groups":
             names = []

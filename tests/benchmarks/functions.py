@@ -15,11 +15,11 @@ from padic.arithmetic import prime_from
 from tests.benchmarks.timing import Row, best
 
 FIRST_FIGURE = """
-import padic, padic.widgets.explorer
+import padic, padic.widgets
 model = padic.PARG("8.17_59", 0.01)
 fig, ax = padic.plots.figure()
 padic.plots.circles(ax, model.hierarchy, model.graph(1))
-padic.widgets.explorer.png(fig)
+padic.plots.style.png(fig)
 """
 
 

@@ -53,6 +53,10 @@ def test_gml_may_repeat_edges_and_labels(read):
     assert edges(graph) == ["0-1"] and graph.nodes["1"]["label"] == "x"
 
 
+def test_a_missing_value_is_no_attribute(read):
+    assert read(written(nx.write_graphml, example()), missing=["A"]).nodes["nan"] == {}
+
+
 def test_gexf_from_gephi(read):
     text = """<gexf xmlns="http://www.gexf.net/1.3" version="1.3">
     <graph defaultedgetype="undirected"><nodes><node id="0" label="a"/><node id="1" label="b"/>
