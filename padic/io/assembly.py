@@ -12,12 +12,12 @@ from padic.io.reading import Links, Reading, question
 
 def assemble(links: Links, reading: Reading) -> nx.Graph:
     """Return the graph of the links that pass the cut. Of repeats, the strongest stays."""
-    low, high, n = links.pairs.min(axis=1), links.pairs.max(axis=1), len(links.labels)
+    low, high, n = np.minimum(*links.pairs.T), np.maximum(*links.pairs.T), len(links.labels)
     reading.tally("Loops left out", ((low >= 0) & (low == high)).sum())
     rows = np.flatnonzero((low >= 0) & (low < high))
     if links.weights is not None:
         rows = _cut(links.weights, rows, reading)
-    kept = rows[np.unique((low * n + high)[rows], return_index=True)[1]]
+    kept = rows[np.unique((high * n + low)[rows], return_index=True)[1]]
     reading.tally("Repeated or reversed links merged", len(rows) - len(kept))
     reading.edges = len(kept)
     weights = np.full(len(kept), np.nan) if links.weights is None else links.weights[kept]
@@ -27,12 +27,13 @@ def assemble(links: Links, reading: Reading) -> nx.Graph:
     data = ({} if math.isnan(x) else {name: x} for x in weights.tolist())
     if links.edge_data:
         data = (links.edge_data[i] | weight for i, weight in zip(kept, data, strict=True))
-    ends = np.array(links.labels, dtype=object)[[low[kept], high[kept]]]
+    ends = np.array(links.labels, dtype=object)[[low[kept], high[kept]]].tolist()
+    ends += [data] * (links.weights is not None or bool(links.edge_data))
     graph, collecting = nx.Graph(), gc.isenabled()
     gc.disable()  # Millions of new dicts would start one futile collection after another.
     try:
         graph.add_nodes_from(links.labels)
-        graph.add_edges_from(zip(*ends, data, strict=True))
+        graph.add_edges_from(zip(*ends, strict=True))
     finally:
         if collecting:
             gc.enable()

@@ -41,8 +41,9 @@ class Labels:
     def words(self, *kinds: str, times: int = 1) -> list[str]:
         """Return the labels of these kinds that fill at least so many cells."""
         counts = np.bincount(self.codes.ravel() + 1, minlength=len(self.names) + 1)[1:]
-        often = filterfalse(_is_serial, compress(self.names, (counts >= times).tolist()))
-        return [name for name in often if reads_as(name, *kinds)]
+        often = compress(self.names, (counts >= times).tolist())
+        worded = often if "code" in kinds else filterfalse(str.isdigit, often)
+        return [name for name in filterfalse(_is_serial, worded) if reads_as(name, *kinds)]
 
     def drop(self, blanks: Iterable[str], spared: Iterable[str] = ()) -> None:
         """Take these as missing values, less those kept, and with those named but not `spared`."""

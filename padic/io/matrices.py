@@ -14,8 +14,8 @@ from padic.io.words import key, reads_as, standard_roles, tidy
 def from_matrix(table: pd.DataFrame, reading: Reading) -> Links | None:
     """Read a table as a matrix, or return None if nothing shows it to be one."""
     if all(isinstance(name, int) for name in table) and reading.header is not False:
-        first, counting = list(table.iloc[0]), ["0", *numbered(len(table) - 1)]
-        counted = len(first) > 2 and first in (counting[1:], counting[:-1])
+        first, counting = list(table.iloc[0]), ["0", *numbered(table.shape[1])]
+        counted = 2 < len(first) == len(table) - 1 and first in (counting[1:], counting[:-1])
         if counted or first[0] == "" or not all(reads_as(x, "number", "blank") for x in first[1:]):
             table = with_header(table)
     corner, *across = table

@@ -17,7 +17,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from padic.io import UnclearFile, column_names, files, read_network
+from padic.io import UnclearFile, column_names, files, read_network, reading
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -422,6 +422,11 @@ def test_bad_input_is_refused_with_its_cause(read, content, options, message):
 def test_options_of_the_wrong_type(read, options):
     with pytest.raises(TypeError):
         read(WEIGHTED, **options)
+
+
+def test_the_limit_on_vertices_is_none_on_rows(read, monkeypatch):
+    monkeypatch.setattr(reading.check_limit, "__defaults__", (20,))
+    assert len(read("from,to\n" + "a,b\n" * 30)) == 2
 
 
 def test_unpacked_size_is_limited(read, monkeypatch):
