@@ -51,6 +51,22 @@ def edge_list(graph: Any) -> tuple[Sequence[Any], Ints]:
     return labels, np.column_stack([rows, indices])[rows < indices]
 
 
+def to_sparse(ends: NDArray[Any], n: int) -> Any:
+    """Return the adjacency matrix of n vertices with these edges; each end has a row."""
+    from scipy.sparse import csr_array
+
+    both = np.hstack([ends, ends[::-1]]).astype(np.int32)
+    return csr_array((np.ones(both.shape[1], bool), tuple(both)), (n, n))
+
+
+def component_sizes(pairs: NDArray[Any], n: int) -> NDArray[np.intp]:
+    """Return the size of each component of n vertices, given a row for each edge."""
+    from scipy.sparse import coo_array, csgraph
+
+    matrix = coo_array((np.ones(len(pairs)), pairs.T.astype(np.int32)), (n, n))
+    return np.bincount(csgraph.connected_components(matrix, directed=False)[1])
+
+
 def edge_kind(graph: Any) -> str:
     """Return what a graph says that its edges stand for: by default, contacts."""
     stated = getattr(graph, "graph", {}).get("edge_kind", "contacts")

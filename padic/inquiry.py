@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 import networkx as nx
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
+from padic.adjacency import component_sizes
 from padic.groups.given import GroupFit, fit_groups
 from padic.inference.assess import Assessment, assess
 from padic.inference.observation import Observation
@@ -52,6 +51,7 @@ class Answer(NamedTuple):
     result: Assessment
     fits: dict[tuple[str, ...], GroupFit | str]
     clusters: dict[float, Any]
+    cut: Any  # The cut that was tested: the user's, or else the lowest.
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +148,9 @@ class Inquiry:
         fits = {columns: self._fit(columns)} if columns else {}
         if len(columns) > 1 and isinstance(fits[columns], str):  # They cross.
             fits = {(name,): self._fit((name,)) for name in columns}
-        return Answer(result, fits, self._clusters())
+        clusters = self._clusters()
+        cut = min(clusters, default=None) if self.cut is None else self.cut
+        return Answer(result, fits, clusters, cut)
 
     def _fit(self, columns: tuple[str, ...]) -> GroupFit | str:
         try:
@@ -169,12 +171,11 @@ class Inquiry:
         # Clusters join while few pairs are linked, so the cuts crowd at the strong end.
         ranks = np.geomspace(1, len(weights), 40).round().astype(int) - 1
         cuts = {*(sign * np.sort(sign * weights)[::-1][ranks]).tolist(), self.cut} - {None}
-        found = {}
+        pairs, found = links.pairs[known], {}
         with bar("Trying other cuts", len(cuts)) as advance:
             for cut in sorted(cuts):
-                ends = links.pairs[known][sign * weights >= sign * cut].T
-                matrix = coo_array((np.ones(ends.shape[1]), ends), (n, n))
-                found[cut] = np.sort(np.bincount(connected_components(matrix, False)[1]))[::-1]
+                linked = pairs[sign * weights >= sign * cut]
+                found[cut] = np.sort(component_sizes(linked, n))[::-1]
                 advance(len(found))
         return found
 

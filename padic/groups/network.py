@@ -9,9 +9,8 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
-from scipy.sparse import csr_array
 
-from padic.adjacency import edge_kind, edge_list
+from padic.adjacency import edge_kind, edge_list, to_sparse
 from padic.groups.levels import Array
 from padic.groups.louvain import Weighted
 
@@ -50,10 +49,9 @@ class Network:
 
     def weighted(self) -> Weighted:
         """Return the linked vertices' rows, sorted, so that the edges' order has no effect."""
-        (u, v), n = self.linked_ends, len(self.linked)
-        rows = csr_array((np.ones(2 * len(u), np.int32), (np.r_[u, v], np.r_[v, u])), (n, n))
+        rows = to_sparse(self.linked_ends, len(self.linked))
         indptr, indices = rows.indptr.astype(np.int32), rows.indices.astype(np.int32)
-        return Weighted(indptr, indices, rows.data, np.diff(indptr).astype(float))
+        return Weighted(indptr, indices, rows.data.astype(np.int32), np.diff(indptr).astype(float))
 
     def graph(self, ends: Array) -> nx.Graph:
         """Return these vertices, with their attributes, joined by some edges."""

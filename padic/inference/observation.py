@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.adjacency import edge_kind, edge_list
+from padic.adjacency import component_sizes, edge_kind, edge_list
 from padic.checks import check_int
 from padic.engine.census import Counts, Ends, by_degree, census
 from padic.engine.pool import Pool
@@ -218,11 +218,7 @@ class Observation:
 
 def observe_edges(n: int, pairs: NDArray[Any]) -> Observation:
     """Observe a simple graph on n vertices, whose edges are the rows of `pairs`."""
-    from scipy.sparse import coo_array, csgraph
-
-    matrix = coo_array((np.ones(len(pairs)), pairs.T.astype(np.int32)), (n, n))
-    components = csgraph.connected_components(matrix, directed=False)[1]
-    seen = Observation(n, np.bincount(components).tolist())
+    seen = Observation(n, component_sizes(pairs, n).tolist())
     vars(seen).update(_ends=pairs.astype(np.uint32).tobytes())
     return seen
 

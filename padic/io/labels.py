@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from padic.io.reading import Reading, question, quoted
-from padic.io.words import reads_as, remarks, spelling, tidy
+from padic.io.words import column_name, reads_as, remarks, spelling, tidy
 
 _is_serial = re.compile(r"\w*[1-6]\d*").fullmatch  # Most labels are, and none is a known word.
 
@@ -64,7 +64,7 @@ class Labels:
             known = {(vertex, text) for vertex, text in cells if text not in blanks}
             counts = Counter(vertex for vertex, _ in known)
             for vertex, value in (pair for pair in known if pair[0] and counts[pair[0]] == 1):
-                found[vertex][name if isinstance(name, str) else f"column {name + 1}"] = value
+                found[vertex][column_name(name)] = value
         return found
 
     def ask(self, name: str, labels: Iterable[str]) -> None:

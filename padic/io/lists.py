@@ -85,7 +85,7 @@ def _line_list(table: pd.DataFrame, infector: Any, case: Any, reading: Reading) 
     # Index cases have rows, yet most infectors have none: a sample, such as one hospital's cases.
     if (found.codes[:, 1] < 0).any() and len(outsiders) > max(10, len(ids) / 2):
         about["fragments"] = True
-    needed = reading.has_cut or reading.weight is not None
+    needed = reading.needs_weights
     weights = weights_of(found.table, [case, infector], reading) if needed else None
     data = cases.attributes([case, infector]), _directions(found), about
     return Links("line list", found.names, found.codes, weights, *data)

@@ -52,6 +52,11 @@ class Reading(SimpleNamespace):
         """Whether only some numbers make a link."""
         return self.threshold is not None or self.max_distance is not None
 
+    @property
+    def needs_weights(self) -> bool:
+        """Whether an option refers to a number on each link."""
+        return self.has_cut or self.weight is not None
+
     def tally(self, what: str, count: object) -> None:
         """Report a count, unless it is zero."""
         if count:

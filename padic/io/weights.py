@@ -44,7 +44,7 @@ def check_sense(reading: Reading, distances: str, similarities: str = "") -> Non
 
 def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
     """Return the number on each row of a list, or None if it has none."""
-    others, needed = table.columns.drop(ends), reading.has_cut or reading.weight is not None
+    others, needed = table.columns.drop(ends), reading.needs_weights
     roles = ["weight", "distance"] if reading.max_distance is None else ["distance", "weight"]
     if reading.distances is False and not needed:  # Then every row is a link, even at 0.
         roles = ["weight"]

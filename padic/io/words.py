@@ -29,6 +29,11 @@ def key(name: Any) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(name)).casefold())
 
 
+def column_name(column: Any) -> str:
+    """Return what to call a column, which may have only a position."""
+    return column if isinstance(column, str) else f"column {column + 1}"
+
+
 def headed(names: Iterable[Any], words: list[str]) -> list[Any]:
     """Return the names that are among these words, in the order of the words."""
     return sorted((x for x in names if key(x) in words), key=lambda x: words.index(key(x)))

@@ -1,6 +1,6 @@
 """The flat arrays that hold a modular decomposition tree."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,14 +47,6 @@ class Places(NamedTuple):
     size: Counts
     first: Counts
     order: Ints
-
-
-def to_sparse(ends: Counts, n: int) -> Any:
-    """Return the adjacency matrix of n vertices with these edges; each end has a row."""
-    from scipy.sparse import csr_array
-
-    both = np.hstack([ends, ends[::-1]]).astype(np.int32)
-    return csr_array((np.ones(both.shape[1], bool), tuple(both)), (n, n))
 
 
 @jit

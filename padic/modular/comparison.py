@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from padic import progress
+from padic.adjacency import to_sparse
 from padic.checks import check_int, check_seed
 from padic.engine.pool import Pool
 from padic.engine.random import derive
 from padic.groups.dendrogram import Nesting, one_group
 from padic.groups.lookalike import rewired
 from padic.groups.network import Network
-from padic.modular.arrays import KINDS, LEAF, Counts, to_sparse
+from padic.modular.arrays import KINDS, LEAF, Counts
 from padic.modular.decomposition import as_tree, decompose
 from padic.modular.model import TreeModel
 from padic.modular.tables import is_listed

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic import progress
+from padic.adjacency import to_sparse
 from padic.groups.dendrogram import Nesting, one_group
 from padic.groups.found import find_groups
 from padic.groups.lookalike import lowest_common_nodes
 from padic.modular import growth
-from padic.modular.arrays import PARALLEL, PRIME, Counts, Shape, to_sparse
+from padic.modular.arrays import PARALLEL, PRIME, Counts, Shape
 from padic.modular.decomposition import decompose
 from padic.modular.model import ModularModel, TreeModel
 from padic.modular.tree import Node, Tree

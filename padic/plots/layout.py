@@ -9,7 +9,8 @@ from matplotlib.collections import LineCollection
 from numpy.typing import NDArray
 
 from padic import checks
-from padic.modular.arrays import Counts, Floats, to_sparse
+from padic.adjacency import to_sparse
+from padic.modular.arrays import Counts, Floats
 from padic.modular.decomposition import decompose
 from padic.modular.tree import Node, Tree
 from padic.plots.style import COLORS

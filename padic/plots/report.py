@@ -16,6 +16,7 @@ from matplotlib.ticker import MaxNLocator
 from padic.groups.given import GroupFit
 from padic.inference import verdict
 from padic.inquiry import Answer, Inquiry
+from padic.io.words import column_name
 from padic.plots.components import RANKS
 from padic.plots.groups import matrix, treemap
 from padic.plots.style import COLORS, figure, png
@@ -48,11 +49,6 @@ def what_was_read(inquiry: Inquiry, understood: bool) -> str:
         parts.append(f"<h4>What was read</h4><p>{'<br>'.join(map(escape, lines))}</p>")
     boxes = "".join(f"<div>{part}</div>" for part in parts)
     return f'<div style="{_SIDE_BY_SIDE}">{boxes}</div>'
-
-
-def column_name(column: Any) -> str:
-    """Return what to call a column, which may have only a position."""
-    return column if isinstance(column, str) else f"column {column + 1}"
 
 
 def the_answer(answer: Answer) -> str:
@@ -118,8 +114,7 @@ def report(inquiry: Inquiry, answer: Answer, shown: str) -> str:
     """Return a page that needs no other file, around `the_answer` as it was `shown`."""
     parts = [shown, "<h3>The data</h3>", what_was_read(inquiry, True)]
     if answer.clusters:
-        cut = min(answer.clusters) if inquiry.cut is None else inquiry.cut
-        fig = clusters_at(answer.clusters, cut, "max_distance" in inquiry.answers)
+        fig = clusters_at(answer.clusters, answer.cut, "max_distance" in inquiry.answers)
         parts.append(
             _image(fig, "How the clusters change with the cut. The line marks the one tested.")
         )

@@ -17,6 +17,7 @@ from padic.inference.observation import Observation
 from padic.inquiry import Answer, Inquiry, Upload
 from padic.io import to_bytes
 from padic.io.reading import QUESTIONS, UnclearFile, question
+from padic.io.words import column_name
 from padic.plots import report
 from padic.progress import reporting
 from padic.widgets.explorer import Explorer, in_place, show_with_still
@@ -172,7 +173,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         """Return a control for the value of an option."""
         look = {"layout": {"width": "auto"}, "style": {"description_width": "initial"}}
         if option in _COLUMNS[None]:
-            columns = [(report.column_name(x), x) for x in self.inquiry.listed[0].table]
+            columns = [(column_name(x), x) for x in self.inquiry.listed[0].table]
             menu = ipywidgets.Dropdown(description=_COLUMNS[kind][option], options=columns, **look)
             usual = {"source": 0, "weight": 2}.get(option, 1)
             menu.index = min(usual, len(columns) - 1) if columns else None
@@ -246,7 +247,7 @@ def _output(inquiry: Inquiry, answer: Answer) -> list[Any]:
         slider = ipywidgets.SelectionSlider(
             description="Try another cut",
             options=[(f"{x:g}", x) for x in cuts],
-            value=min(cuts) if inquiry.cut is None else inquiry.cut,
+            value=answer.cut,
         )
         by_distance = "max_distance" in inquiry.answers
         parts.append(_html("<h3>Other cuts</h3>To test one, change how the file is read."))
