@@ -28,6 +28,8 @@ _OUTDATES = {  # An answer on the left makes the earlier ones on the right void.
     "threshold": ("max_distance", "absolute"),
     "max_distance": ("threshold", "absolute"),
 }
+_OF_GRAPH = ("edge_kind", "fragments")  # The attributes that an analysis reads.
+_OF_LINKS = ("weight", "distance", "infector")
 
 
 class Upload(NamedTuple):
@@ -95,6 +97,15 @@ class Inquiry:
             return None
         nodes: Any = {"nodes": self.people.open()} if self.people else {}
         return read_network(self.links.open(), **self.options | nodes)
+
+    def used_graph(self) -> nx.Graph:
+        """Return the network with only the attributes that the analysis uses."""
+        whole: nx.Graph = self.graph
+        graph = nx.Graph(parameters=whole.graph["padic_reading"], **_only(whole.graph, _OF_GRAPH))
+        groups = self.groups
+        graph.add_nodes_from((v, _only(own, groups)) for v, own in whole.nodes.items())
+        graph.add_edges_from((u, v, _only(own, _OF_LINKS)) for u, v, own in whole.edges(data=True))
+        return graph
 
     @cached_property
     def attributes(self) -> pd.DataFrame:
@@ -197,3 +208,7 @@ class Inquiry:
         for columns in (names for names, fit in answer.fits.items() if not isinstance(fit, str)):
             lines.append(f"print(padic.fit_groups(data, {list(columns)!r}, seed={self.seed}))")
         return "\n".join(lines)
+
+
+def _only(attributes: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    return {name: attributes[name] for name in names if name in attributes}

@@ -45,7 +45,10 @@ class UnclearFile(ValueError):
 
 
 class Reading(SimpleNamespace):
-    """The options of one call of `read_network`, and the `report` that grows on the way."""
+    """The options of one call of `read_network`, and the `report` that grows on the way.
+
+    Users send the report on, so it quotes no row, and no cell of a column that was not used.
+    """
 
     @property
     def has_cut(self) -> bool:

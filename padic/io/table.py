@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from padic.io.reading import Reading, check_limit, question, quoted
+from padic.io.reading import Reading, check_limit, question
 from padic.io.words import key, like, remarks, standard_roles, tidy
 
 SAMPLE = 200  # The lines from which the layout is told.
@@ -63,8 +63,8 @@ def from_text(text: str, reading: Reading) -> pd.DataFrame:
     *above, first, body = f"{text}\n".split("\n", start + 1)
     reading.comments = "\n".join(above)
     reading.report.append(f"Fields separated by {SEPARATORS.get(separator, repr(separator))}.")
-    if titles := [line for line in above if key(line) and not COMMENT.match(line)]:
-        reading.report.append(f"Left out above the table: {quoted(titles)}.")
+    titles = [line for line in above if key(line) and not COMMENT.match(line)]
+    reading.tally("Lines left out above the table", len(titles))
     if "#" in body or "%" in body or "`" in body:
         body, comments = COMMENT.subn("", body)
         reading.tally("Comment lines left out", comments)

@@ -65,7 +65,8 @@ def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
     except UnclearFile as error:
         if needed:
             raise
-        reading.report.append(f"Weights left out. {error.cause}")
+        line = next(iter(error.lines))
+        reading.report.append(f"Weights left out: {found[0]!r} is no clear number in line {line}.")
         return None
     if found == [2] and not needed and not weights.all():
         raise question("zeros", table[weights == 0])

@@ -35,21 +35,33 @@ _PAGE = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Chance, o
 td, th {{ padding: 0 .6em }}</style><h1>Chance, or groups?</h1>{}</html>"""
 
 
-def what_was_read(inquiry: Inquiry, understood: bool) -> str:
-    """Return the file's first rows and, if it was `understood`, what was made of them."""
+def preview(inquiry: Inquiry, understood: bool) -> str:
+    """Return the file's first rows and, if it was `understood`, what was made of them.
+
+    This is for the form alone: the rows may hold patients' details, which no report may carry.
+    """
     table, parts = inquiry.listed[0].table, []
     if not table.empty:
         rows = table.iloc[:5, :12].rename(columns=column_name).map(lambda cell: cell[:40])
         parts.append(f"<h4>The file's first rows</h4>{_table(rows)}")
     if understood:
-        sizes, graph = inquiry.seen.sizes, inquiry.graph
-        lines = graph.graph["report"].splitlines() if graph else [f"Members: {inquiry.seen.n:,}."]
-        largest = ", ".join(f"{size:,}" for size in sizes[:10]) + " and more" * (len(sizes) > 10)
-        lines.insert(1, f"Clusters: {len(sizes):,}, of sizes {largest}.")
-        lines += ["A vertex is a member, and an edge is a link."] * bool(graph)
-        parts.append(f"<h4>What was read</h4><p>{'<br>'.join(map(escape, lines))}</p>")
+        parts.append(_what_was_read(inquiry))
     boxes = "".join(f"<div>{part}</div>" for part in parts)
     return f'<div style="{_SIDE_BY_SIDE}">{boxes}</div>'
+
+
+def _what_was_read(inquiry: Inquiry) -> str:
+    sizes = inquiry.seen.sizes
+    if inquiry.graph:
+        lines = inquiry.graph.graph["report"].splitlines()
+        lines.append("A vertex is a member, and an edge is a link.")
+    else:
+        lines = [f"Members: {inquiry.seen.n:,}."]
+    largest = ", ".join(f"{size:,}" for size in sizes[:10])
+    if len(sizes) > 10:
+        largest += " and more"
+    lines.insert(1, f"Clusters: {len(sizes):,}, of sizes {largest}.")
+    return f"<h4>What was read</h4><p>{'<br>'.join(map(escape, lines))}</p>"
 
 
 def the_answer(answer: Answer) -> str:
@@ -113,7 +125,7 @@ def _largest(ax: Axes, sizes: Any) -> None:
 
 def report(inquiry: Inquiry, answer: Answer, shown: str) -> str:
     """Return a page that needs no other file, around `the_answer` as it was `shown`."""
-    parts = [shown, "<h3>The data</h3>", what_was_read(inquiry, True)]
+    parts = [shown, "<h3>The data</h3>", _what_was_read(inquiry)]
     if answer.clusters:
         fig = clusters_at(answer.clusters, answer.cut, "max_distance" in inquiry.answers)
         parts.append(

@@ -1,6 +1,5 @@
 """The form's controls. What it asks and computes is in `padic.inquiry`."""
 
-import base64
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError
@@ -15,11 +14,11 @@ import traitlets
 from padic.inference.assess import Assessment
 from padic.inference.observation import Observation
 from padic.inquiry import Answer, Inquiry, Upload
-from padic.io import to_bytes
 from padic.io.reading import QUESTIONS, UnclearFile, question
 from padic.io.words import column_name
 from padic.plots import report
 from padic.progress import reporting
+from padic.widgets.downloads import Downloads
 from padic.widgets.explorer import Explorer, in_place, show_with_still
 
 _SURE_TO_ARRIVE = 10**7  # Bytes.
@@ -139,7 +138,7 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
                 lines = "".join(f"<br>Line {n}: {escape(x)}" for n, x in error.lines.items())
                 text = _html(f'<p role="alert"><b>{escape(error.cause)}</b>{lines}</p>')
                 self.question.children = [text, *self._choices(error)]
-        self.preview.value = report.what_was_read(inquiry, self.seen is not None)
+        self.preview.value = report.preview(inquiry, self.seen is not None)
         again = _button(
             "Forget my answers", lambda: self._show(replace(inquiry, people=None, answers={}))
         )
@@ -230,19 +229,8 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
 
 def _output(inquiry: Inquiry, answer: Answer) -> list[Any]:
     """Return the answer, the downloads and, if the links have numbers, a slider for their cut."""
-    shown, result = report.the_answer(answer), answer.result
-    files = {"the report": ("report.html", report.report(inquiry, answer, shown).encode())}
-    tables = {"verdict.csv": result, "groups.csv": result.groups, "network.graphml": inquiry.graph}
-    for name, content in (item for item in tables.items() if item[1]):
-        stem, ending = name.split(".")
-        with suppress(ValueError):  # GraphML cannot hold every label.
-            files[f"the {stem} ({ending})"] = name, to_bytes(content, f".{ending}")
-    links = (
-        f'<a class="jupyter-button" style="padding:0 1em" download="{name}" href="data:'
-        f'application/octet-stream;base64,{base64.b64encode(data).decode()}">Download {what}</a>'
-        for what, (name, data) in files.items()
-    )
-    parts = [_html(f"{shown}<p>{' '.join(links)}</p>")]
+    shown = report.the_answer(answer)
+    parts = [_html(shown), Downloads(inquiry, answer, shown)]
     if cuts := answer.clusters:
         slider = ipywidgets.SelectionSlider(
             description="Try another cut",

@@ -51,7 +51,12 @@ def run(form):
     form.button.click()
     form.worker.join()
     assert form.message.value == "" and form.status.value == "Done."
-    return form.output.children[0].value
+    return page_of(form)
+
+
+def page_of(form):
+    answer, files = form.output.children[:2]
+    return answer.value + files.links.value
 
 
 def downloads(page):
@@ -220,7 +225,47 @@ def test_users_text_stays_text(form):
     choose(form.question, "are two")
     page = run(form)
     for text in (shown, form.preview.value, downloads(page)["report.html"].decode()):
-        assert "&lt;B&gt;x" in text and not re.search("<img src=x|<[bB]>x|<i>", text)
+        assert "&lt;" in text and not re.search("<img src=x|<[bB]>x|<i>", text)
+
+
+GRAPHML = """<graphml><key id="a" for="all" attr.name="note" attr.type="string"/><graph>
+<data key="a">secret study</data><node id="c1"><data key="a">secret name</data></node>
+<node id="c2"/><node id="c3"/>
+<edge source="c1" target="c2"><data key="a">secret place</data></edge></graph></graphml>"""
+
+
+@pytest.mark.parametrize(
+    "links, people",
+    [
+        ("id,infector,phone,hiv\nc1,,secret 1,secret+\nc2,c1,secret 2,secret-\nc3,,,\n", None),
+        ("Patients of Dr secret\n\nid,infector\nc1,\nc2,c1\nc3,\n", None),
+        ("from,to,value\nc1,c2,secret\nc2,c3,secret too\nc4,c5,1\n", None),
+        ("person,venue,name\nc1,inn,secret A\nc2,inn,secret B\nc3,gym,secret C\n", None),
+        (CONTACTS, "id,grade,hiv\n" + "".join(f"p{v},g{v % 11},secret{v}\n" for v in SCHOOL)),
+        (GRAPHML, None),
+    ],
+    ids=["line list", "title", "no weights", "members", "people", "GraphML"],
+)
+def test_no_download_holds_what_the_analysis_did_not_use(form, links, people):
+    send(form.links, "mine", links)
+    if people:
+        send(form.people, "people.csv", people)
+    page = run(form)
+    files = downloads(page)
+    assert {"report.html", "verdict.csv", "network.graphml"} <= set(files)
+    assert not [name for name, content in files.items() if b"secret" in content]
+    assert b"first rows" not in files["report.html"]
+    assert page.count("It lists every member") == len(files) - 2
+    assert (b"g1" in files["network.graphml"]) == bool(people)  # The groups were used.
+
+
+def test_the_other_columns_come_only_on_request(form):
+    send(form.links, "mine.csv", "id,infector,phone\nc1,,555-01\nc2,c1,555-02\nc3,,555-03\n")
+    run(form)
+    form.output.children[1].everything.value = True
+    files = downloads(page_of(form))
+    assert [name for name, content in files.items() if b"555-02" in content] == ["network.graphml"]
+    assert "all that your files say" in page_of(form)
 
 
 @pytest.mark.parametrize("content", [b"", b"\x00\x01\x02", b"PK\x03\x04", b"<html>", b"a\nb\n"])
