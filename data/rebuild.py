@@ -51,7 +51,7 @@ def verdict_row(name, graph=False):
     return {
         "case": name,
         "evidence": seen.evidence,
-        "outcome": result.outcome + ", close call" * result.close,
+        "outcome": f"{result.outcome}, close call" if result.close else result.outcome,
         "p-value": float(f"{result.p_value:.2g}"),
         "still possible": ", ".join(t.name for t in result.tests if not t.ruled_out) or "none",
         "against ER alone": float(f"{alone:.2g}"),

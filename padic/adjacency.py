@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.checks import check_option
-from padic.engine.compiling import jit
+from padic.engine.compiling import kernel
 
 Ints = NDArray[np.int32]
 MAX_ENTRIES = 2**31 - 1  # Vertices, and entries of the matrix, are counted in 32 bits.
@@ -143,7 +143,7 @@ def _missing(values: NDArray[Any]) -> int:
     return int(np.count_nonzero(np.isnan(values))) if values.dtype.kind in "fc" else 0
 
 
-@jit
+@kernel
 def _drop_loops(indptr: Ints, indices: Ints) -> int:
     """Close up both arrays in place, and return the number of entries left."""
     kept = start = 0
@@ -152,19 +152,21 @@ def _drop_loops(indptr: Ints, indices: Ints) -> int:
         for i in range(start, stop):
             w = indices[np.uint32(i)]
             indices[np.uint32(kept)] = w
-            kept += w != v
+            if w != v:
+                kept += 1
         start, indptr[v + 1] = stop, kept
     return kept
 
 
-@jit
 def _is_clean(indptr: Ints, indices: Ints) -> bool:
-    """Is the matrix symmetric, with sorted rows, no repeats and no self-loops?
+    """Is the matrix symmetric, with sorted rows, no repeats and no self-loops?"""
+    return _all_mirrored(indptr, indices, indptr.astype(np.uint32))
 
-    If so, the mirror of each upper entry is the first entry of its row that is not yet matched.
-    """
+
+@kernel
+def _all_mirrored(indptr: Ints, indices: Ints, unmatched: NDArray[np.uint32]) -> bool:
+    """In a clean matrix, each upper entry's mirror is the first `unmatched` one of its row."""
     n = len(indptr) - 1
-    unmatched = indptr.astype(np.uint32)
     for v in range(n):
         if not unmatched[v] <= indptr[v + 1] <= len(indices):
             return False

@@ -7,6 +7,8 @@ from fractions import Fraction
 
 from padic.checks import check_int
 
+SHORT = 32  # Up to twice so many digits, plain division is quicker than splitting.
+
 
 @functools.lru_cache(maxsize=4096)
 def is_prime(number: int) -> bool:
@@ -46,7 +48,8 @@ def multiplicity(number: int, divisor: int) -> int:
     if number % divisor:
         return 0
     twice = multiplicity(number, divisor * divisor)
-    return 2 * twice + int(number // divisor ** (2 * twice) % divisor == 0)
+    goes_once_more = number // divisor ** (2 * twice) % divisor == 0
+    return 2 * twice + 1 if goes_once_more else 2 * twice
 
 
 def valuation(x: int | Fraction, prime: int) -> int | float:
@@ -163,7 +166,7 @@ def digits(x: int | Fraction, prime: int, length: int | None = None) -> tuple[in
 def base_digits(number: int, base: int) -> list[int]:
     """The digits of a number from 0 up, unchecked. A long one is split in half first."""
     half = number.bit_length() // base.bit_length() // 2
-    if half > 32:
+    if half > SHORT:
         high, low = divmod(number, base**half)
         first = base_digits(low, base)
         return first + [0] * (half - len(first)) + base_digits(high, base)

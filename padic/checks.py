@@ -4,6 +4,8 @@ import math
 import numbers
 import secrets
 
+SEED_BITS = 48  # A spreadsheet keeps 15 digits of a number.
+
 
 def check_int(name: str, value: object, low: float = 0, high: float = math.inf) -> int:
     """Return `value` as an int, or say why it is not a whole number from `low` to `high`."""
@@ -40,11 +42,17 @@ def check_option(name: str, value: object, options: tuple[str, ...]) -> str:
 
 def check_seed(seed: int | None) -> int:
     """Return the seed, or a fresh one for None, so that a result can record it."""
-    return secrets.randbits(48) if seed is None else check_int("seed", seed)
+    return secrets.randbits(SEED_BITS) if seed is None else check_int("seed", seed)
+
+
+def settle(instance: object, **fields: object) -> None:
+    """Set a frozen dataclass's fields to their checked values. Only its constructor may."""
+    for name, value in fields.items():
+        object.__setattr__(instance, name, value)
 
 
 def _within(name: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:  # NaN fails here too.
-        limits = [f"at least {low:,}"] * (low > -math.inf)
-        limits += [f"at most {high:,}"] * (high < math.inf)
+        ends = {"at least": low, "at most": high}
+        limits = [f"{words} {end:,}" for words, end in ends.items() if math.isfinite(end)]
         raise ValueError(f"{name} must be {' and '.join(limits) or 'a number'}, got {value:,}")

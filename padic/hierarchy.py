@@ -15,16 +15,25 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.arithmetic import base_digits, check_prime, multiplicity
-from padic.checks import check_int
+from padic.checks import check_int, settle
 
 MAX_VERTICES = 10**8
+SHOWN_LABELS = 12
 
 
 class Balls(NamedTuple):
     """Equal balls, each a range of places in digit order.
 
-    The labels in a ball share their first `level` digits, and no more. They parted from the
-    nearest label outside at level `above`, which is -1 for the ball that holds everything.
+    Attributes
+    ----------
+    level : int
+        The labels in a ball share so many first digits, and no more.
+    above : int
+        The level at which they part from the nearest label outside, or -1 if there is none.
+    size : int
+        The number of labels in each.
+    starts : numpy.ndarray
+        The place of each one's first label.
     """
 
     level: int
@@ -92,7 +101,7 @@ class Hierarchy:
         if n > full:
             raise ValueError(f"{notation!r} has only {full:,} labels, fewer than n = {n:,}")
         check_int("the number of vertices", n, 1, MAX_VERTICES)
-        vars(self).update(prime=prime, n=n, branching=branching, _given=())
+        settle(self, prime=prime, n=n, branching=branching, _given=())
 
     @classmethod
     def from_labels(cls, labels: Iterable[int], prime: int) -> Self:
@@ -121,7 +130,7 @@ class Hierarchy:
             if a == b:
                 raise ValueError(f"the label {a} is repeated; each vertex needs its own")
         self = object.__new__(cls)
-        vars(self).update(prime=prime, n=len(given), branching=(), _given=tuple(given))
+        settle(self, prime=prime, n=len(given), branching=(), _given=tuple(given))
         return self
 
     def cut(self, n: int) -> Hierarchy:
@@ -222,5 +231,5 @@ class Hierarchy:
         if self.branching:
             cut = f", n={self.n}" if self.n < math.prod(self.branching) else ""
             return f"Hierarchy('{self}'{cut})"
-        shown = list(self._given) if self.n <= 12 else f"<{self.n:,} labels>"
+        shown = list(self._given) if self.n <= SHOWN_LABELS else f"<{self.n:,} labels>"
         return f"Hierarchy.from_labels({shown}, prime={self.prime})"

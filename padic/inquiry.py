@@ -17,14 +17,15 @@ from padic.adjacency import component_sizes
 from padic.groups.given import GroupFit, fit_groups
 from padic.inference.assess import Assessment, assess
 from padic.inference.observation import Observation
-from padic.io.network import checked, read_links, read_network
+from padic.io.network import read_links, read_network
 from padic.io.reading import MAX_VERTICES, Links, Reading, question
 from padic.io.words import reads_as
 from padic.progress import bar
 
-_OWN = ("sizes", "rest", "groups")  # The answers that are no options of `read_network`.
+CUTS = 40  # The stops of the slider.
+_OWN = ("sizes", "rest", "groups", "smallest")  # The answers that are no options of `read_network`.
 _OUTDATES = {  # An answer on the left makes the earlier ones on the right void.
-    "source": ("kind", "target", "group"),
+    "source": ("kind", "edge_kind", "target", "group"),
     "threshold": ("max_distance", "absolute"),
     "max_distance": ("threshold", "absolute"),
 }
@@ -84,9 +85,9 @@ class Inquiry:
     @cached_property
     def listed(self) -> tuple[Reading, Links | None]:
         """The file's table and its links before any cut, as far as they can be read."""
-        reading, links = checked({}), None
+        reading, links = Reading(), None
         with suppress(ValueError):
-            reading = checked({k: x for k, x in self.options.items() if k != "nodes"})
+            reading = Reading(**{k: x for k, x in self.options.items() if k != "nodes"})
             links = read_links(self.links.open(), reading) if self.links else None
         return reading, links
 
@@ -126,13 +127,24 @@ class Inquiry:
     def seen(self) -> Observation:
         """What is to be tested."""
         if self.graph is None:
-            return self._typed()
+            return self._as_recorded(self._typed())
         if self.people and "groups" not in self.answers and self.attributes.shape[1] > 1:
             raise question("groups")
         values = set(map(str, self.attributes[list(self.groups)].stack().dropna()))
         if odd := [x for x in values - {*self.answers.get("keep", ())} if reads_as(x, "unknown")]:
             raise question("group", labels=sorted(odd))
-        return Observation.from_graph(self.graph)
+        return self._as_recorded(Observation.from_graph(self.graph))
+
+    def _as_recorded(self, seen: Observation) -> Observation:
+        """Where sizes are the evidence and no small one is listed, ask which would have been."""
+        by_links = seen.has_cycles or seen.edge_kind == "correlations"
+        is_list = seen.evidence != "largest sizes" and len(seen.sizes) > 1
+        if by_links or not is_list or seen.sizes[-1] <= 2:
+            return seen
+        smallest = self.answers.get("smallest", 0)
+        if not 1 <= smallest <= seen.sizes[-1]:
+            raise question("smallest", size=seen.sizes[-1])
+        return replace(seen, smallest=smallest)
 
     def _typed(self) -> Observation:
         text, rest = self.answers.get("sizes", ""), self.answers.get("rest")
@@ -150,11 +162,13 @@ class Inquiry:
             raise question("complete", count=len(sizes), members=members)
         if not members <= total <= MAX_VERTICES:
             raise question("total", members=members, limit=MAX_VERTICES)
-        return Observation(total, sizes + [1] * (total - members) * (rest == "single cases"))
+        if rest == "single cases":
+            sizes += [1] * (total - members)
+        return Observation(total, sizes)
 
     def answer(self) -> Answer:
         """Run every test. It can be stopped, and so is not refused for its cost."""
-        result = assess(self.graph or self.seen, seed=self.seed, force=True)
+        result = assess(self.seen, seed=self.seed, force=True)
         columns = self.groups
         fits = {columns: self._fit(columns)} if columns else {}
         if len(columns) > 1 and isinstance(fits[columns], str):  # They cross.
@@ -170,7 +184,7 @@ class Inquiry:
             return str(error)
 
     def _clusters(self) -> dict[float, Any]:
-        """The sizes of the clusters at up to 40 cuts, and at the user's own."""
+        """The sizes of the clusters at some cuts, and at the user's own."""
         reading, links = self.listed
         if links is None or links.weights is None:
             return {}
@@ -180,7 +194,7 @@ class Inquiry:
         if len(np.unique(weights)) < 2:
             return {}
         # Clusters join while few pairs are linked, so the cuts crowd at the strong end.
-        ranks = np.geomspace(1, len(weights), 40).round().astype(int) - 1
+        ranks = np.geomspace(1, len(weights), CUTS).round().astype(int) - 1
         cuts = {*(sign * np.sort(sign * weights)[::-1][ranks]).tolist(), self.cut} - {None}
         pairs, found = links.pairs[known], {}
         with bar("Trying other cuts", len(cuts)) as advance:
@@ -204,7 +218,9 @@ class Inquiry:
             arguments = [repr(self.links.name), *(f"{k}={x!r}" for k, x in options.items())]
             data = f"padic.read_network({', '.join(arguments)})"
         lines = ["import padic", "", f"data = {data}"]
-        lines += [f"result = padic.assess(data, seed={self.seed}, force=True)", "print(result)"]
+        smallest = f"smallest={self.seen.smallest}, " if "smallest" in self.answers else ""
+        lines.append(f"result = padic.assess(data, {smallest}seed={self.seed}, force=True)")
+        lines.append("print(result)")
         for columns in (names for names, fit in answer.fits.items() if not isinstance(fit, str)):
             lines.append(f"print(padic.fit_groups(data, {list(columns)!r}, seed={self.seed}))")
         return "\n".join(lines)

@@ -184,3 +184,37 @@ def graphs_like(graph, same):
         other.add_edges_from(edges)
         if same(other):
             yield other
+
+
+def correlations(n, measurements, rng, groups=0, strength=0, draw=None):
+    """Pearson's r of n profiles. In each of so many `groups`, r is `strength` on average."""
+    profiles = (draw or rng.normal)(size=(n, measurements))
+    if groups:
+        shared = rng.normal(size=(groups, measurements))[np.arange(n) % groups]
+        profiles = (1 - strength) ** 0.5 * profiles + strength**0.5 * shared
+    return np.corrcoef(profiles)
+
+
+def strongest_pairs(matrix, degree, either_sign=False):
+    """The graph of the most similar pairs, with about that mean degree, marked as such."""
+    u, v = np.triu_indices(len(matrix), 1)
+    strength = abs(matrix[u, v]) if either_sign else matrix[u, v]
+    top = np.argsort(-strength)[: round(degree * len(matrix) / 2)]
+    graph = nx.empty_graph(len(matrix))
+    graph.add_weighted_edges_from(
+        zip(u[top].tolist(), v[top].tolist(), matrix[u, v][top], strict=True)
+    )
+    graph.graph["edge_kind"] = "correlations"
+    return graph
+
+
+def infections_with_strays(n, R, k, share, rng):
+    """Rows of infector and case for about n cases, with a `share` of further links at random."""
+    rows, cases = [], 0
+    while cases < n:
+        infectors = chain(R, k, rng, most=n)
+        rows += [(cases + by, cases + case) for case, by in enumerate(infectors) if case]
+        cases += len(infectors)
+    linked = sorted({end for row in rows for end in row})
+    strays = (rng.choice(linked, 2, replace=False) for _ in range(round(share * len(rows))))
+    return rows + [tuple(pair.tolist()) for pair in strays]

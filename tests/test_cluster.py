@@ -52,7 +52,9 @@ def test_an_assessment(client):
     for seen in (padic.Observation(24, [9, 6, 3]), padic.datasets.network("karate")):
         local, remote = afresh(seen, workers=1), afresh(seen, executor=client.get_executor())
         assert (local.tests, local.rewired) == (remote.tests, remote.rewired)
-    assert local.to_frame().equals(remote.compare(executor=client.get_executor()).to_frame())
+    assert (
+        local.compare().to_frame().equals(remote.compare(executor=client.get_executor()).to_frame())
+    )
 
 
 def test_found_groups(client):

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import pkgutil
+import re
 import subprocess
 import sys
 import tomllib
@@ -11,6 +12,7 @@ from pathlib import Path
 from types import FunctionType
 
 import jupytext
+import networkx as nx
 import pytest
 import yaml
 from numpydoc.docscrape import NumpyDocString
@@ -21,18 +23,18 @@ import padic
 ROOT = Path(__file__).resolve().parents[1]
 STEMS = sorted({path.stem for path in (ROOT / "notebooks").glob("[0-9]*")})
 LAYERS = [
-    {"checks", "progress", "interval"},
+    {"checks", "progress", "estimates", "shown", "newick"},
     {"arithmetic", "hierarchy"},
     {"engine", "adjacency"},
-    {"models"},
+    {"models", "network"},
     {"groups"},
     {"inference", "modular"},
     {"io", "datasets"},
     {"inquiry"},
     {"plots", "widgets"},
 ]
-DOCUMENTED = "arithmetic datasets groups hierarchy inference interval io models modular".split()
-DOCUMENTED += ["plots", "widgets"]
+DOCUMENTED = "arithmetic datasets groups hierarchy inference io models modular".split()
+DOCUMENTED += ["engine", "estimates", "network", "plots", "widgets"]
 
 
 def imported(path):
@@ -57,6 +59,32 @@ def test_imports_run_downwards():
                 assert own == len(LAYERS) - 1, f"{path} imports {name}"
 
 
+def test_no_files_import_each_other():
+    paths = {
+        ".".join(path.relative_to(ROOT).with_suffix("").parts): path
+        for path in (ROOT / "padic").rglob("[a-z]*.py")
+    }
+    imports = nx.DiGraph(
+        (module, other)
+        for module, path in paths.items()
+        for name in imported(path)
+        for other in {name, name.rpartition(".")[0]} & paths.keys()
+    )
+    assert len(imports) > 100 and not list(nx.simple_cycles(imports))
+
+
+def test_nothing_is_multiplied_by_a_truth_value():
+    def is_truth(node):
+        is_cast = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "bool"
+        is_negation = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+        return is_cast or is_negation or isinstance(node, ast.Compare)
+
+    for path in (ROOT / "padic").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Add | ast.Sub):
+                assert not (is_truth(node.left) or is_truth(node.right)), f"{path}:{node.lineno}"
+
+
 def test_computing_loads_no_drawing_library():
     code = "import sys; from padic import *; print({'matplotlib', 'ipywidgets'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
@@ -78,6 +106,21 @@ def public_names():
                     for member, value in vars(base).items():
                         if base.__module__.startswith("padic.") and is_public(member, value):
                             yield f"{base.__module__}.{base.__qualname__}.{member}"
+
+
+def test_every_returned_type_is_exported():
+    """The package's own classes, in what a public name returns or holds as a public field."""
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "padic").rglob("*.py"))
+    classes = set(re.findall(r"(?m)^class ([A-Z]\w*)", "\n".join(sources)))
+    exported = {*padic.__all__, *padic.modular.__all__}
+    for name in public_names():
+        thing = pkgutil.resolve_name(name)
+        function = getattr(thing, "fget", None) or getattr(thing, "func", thing)
+        hints = getattr(function, "__annotations__", {})
+        if not inspect.isclass(thing):
+            hints = {"return": hints.get("return")}
+        shown = " ".join(str(hint) for field, hint in hints.items() if field[0] != "_")
+        assert classes & set(re.findall(r"\w+", shown)) <= exported, name
 
 
 def is_public(name, value):

@@ -179,7 +179,7 @@ def _genes(path: Path) -> nx.Graph:
             lines = session.read(member).decode().splitlines()
             return {row["SUID"]: row[name] for row in csv.DictReader([lines[1], *lines[5:]])}
 
-        graph = nx.Graph()
+        graph = nx.Graph(edge_kind="correlations")
         graph.add_nodes_from(column("SHARED", "CyNode", "shared name").values())
         correlations = column("LOCAL", "CyEdge", "corr")
         for key, pair in column("SHARED", "CyEdge", "shared name").items():

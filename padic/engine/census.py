@@ -13,10 +13,20 @@ from padic.engine.union_find import UnionFind, allocate_sets, finish, reset, uni
 
 Ends = NDArray[np.uint32]  # Edges, two cells each.
 LARGE = 2**18  # With more ends than this, a graph outgrows the cache, and prefetching pays.
+FAR, NEAR = 64, 32  # So many ends early, a vertex's place is prefetched, and then its cell.
+VERTICES_AHEAD = 4  # The same for the rows of a vertex's neighbours; the cells come half as early.
 
 
 class Counts(NamedTuple):
-    """What a graph's edges add to its component sizes."""
+    """What a graph's edges add to its component sizes.
+
+    Attributes
+    ----------
+    edges, squared_degrees : int
+        The number of edges, and the sum of the squares of the degrees.
+    triangles, four_cycles : int
+        The numbers of those cycles.
+    """
 
     edges: int
     squared_degrees: int
@@ -106,19 +116,19 @@ def _list_lower_neighbours(work: Census, ends: Ends) -> float:
     first, last = work.first, work.last
     for vertex in range(len(last)):
         last[vertex] = work.paths[vertex] = 0
-    for vertex in ends:
-        last[vertex] += np.uint64(1)
+    for cell in range(len(ends)):
+        last[ends[cell]] += np.uint64(1)
     capacity, squared = np.uint64(0), 0.0
     for vertex in range(len(last)):
         degree = last[vertex]
         first[vertex] = last[vertex] = capacity
         capacity += degree
-        squared += float(degree) ** 2
-    for edge in range(len(ends) // 2):
-        if len(ends) > LARGE and 2 * edge + 65 < len(ends):
-            prefetch(last, max(ends[2 * edge + 64], ends[2 * edge + 65]))
-            prefetch(work.neighbours, last[max(ends[2 * edge + 32], ends[2 * edge + 33])])
-        u, v = ends[2 * edge], ends[2 * edge + 1]
+        squared += np.float64(degree) * np.float64(degree)
+    for cell in range(0, len(ends), 2):
+        if len(ends) > LARGE and cell + FAR < len(ends):
+            prefetch(last, max(ends[cell + FAR], ends[cell + FAR + 1]))
+            prefetch(work.neighbours, last[max(ends[cell + NEAR], ends[cell + NEAR + 1])])
+        u, v = ends[cell], ends[cell + 1]
         work.neighbours[last[max(u, v)]] = min(u, v)
         last[max(u, v)] += np.uint64(1)
     return squared
@@ -134,15 +144,17 @@ def _cycles(work: Census) -> tuple[Any, Any]:
     first, last, paths, neighbours = work.first, work.last, work.paths, work.neighbours
     triangles = squares = 0
     for v in range(len(first)):
-        if len(neighbours) > LARGE and v + 4 < len(first):
-            for u in neighbours[first[v + 4] : last[v + 4]]:
+        far, near = v + VERTICES_AHEAD, v + VERTICES_AHEAD // 2
+        if len(neighbours) > LARGE and far < len(first):
+            for u in neighbours[first[far] : last[far]]:
                 prefetch(first, u)
                 prefetch(last, u)
-            for u in neighbours[first[v + 2] : last[v + 2]]:
+            for u in neighbours[first[near] : last[near]]:
                 prefetch(neighbours, first[u])
                 prefetch(neighbours, last[u])
-        lower, base = neighbours[first[v] : last[v]], v << 32
-        if (work.stride == 1 or (len(first) - 1 - v) % work.stride == 0) and len(lower) > 1:
+        lower, base = neighbours[first[v] : last[v]], v << 32  # No count reaches 2^32.
+        is_sampled = work.stride == 1 or (len(first) - 1 - v) % work.stride == 0
+        if is_sampled and len(lower) > 1:
             for u in lower:
                 for at in range(first[u], last[u]):
                     known = max(paths[neighbours[at]], base)

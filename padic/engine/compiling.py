@@ -1,10 +1,18 @@
-"""How the simulation kernels are compiled and cached."""
+"""How the kernels are compiled and cached.
 
+A first call waits for the compiler. Each numpy function in a kernel adds up to a second to that,
+so callers allocate every array. That also lets reference counting be off, which would dominate the
+time for small graphs.
+"""
+
+import functools
+import gc
+import inspect
 import signal
 import threading
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -14,39 +22,55 @@ import padic.progress  # noqa: F401 (announces the first compilation of a kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# numba's cache watches only a kernel's own file, yet kernels embed the engine's. It names its
-# files after the function, so a checksum of the engine in that name retires the stale ones.
-_ENGINE = zlib.crc32(b"".join(p.read_bytes() for p in sorted(Path(__file__).parent.glob("*.py"))))
-
-
-# Callers allocate every array, so reference counting is off: it would dominate small graphs.
-_BARE = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-
-
-def jit(function: F) -> F:
-    """Compile a function that may allocate arrays. It releases the GIL, and is cached on disk."""
-    return _compile(function, cache=True)
+_OPTIONS: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def kernel(function: F) -> F:
-    """Compile, in the same way, a function that allocates nothing and may call the engine's."""
-    function.__qualname__ += f"_{_ENGINE:08x}"
-    return _compile(function, cache=True, **_BARE)
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk.
+
+    It may use what its own folder and the engine define. numba's cache watches only a function's
+    own file, but names its files after the function. So a checksum of both folders in that name
+    retires the stale ones.
+    """
+    folders = Path(inspect.getfile(function)).parent, Path(__file__).parent
+    function.__qualname__ += f"_{_checksum(*folders):08x}"
+    compiled: Any = _compile(function)
+    with suppress(RuntimeError):  # No folder can be written to, so each process compiles anew.
+        compiled.enable_caching()
+    return cast(F, compiled)
 
 
 def step(function: F) -> F:
     """Compile a function that only kernels call, inlined and without a wrapper for Python."""
-    return _compile(function, no_cpython_wrapper=True, forceinline=True, **_BARE)
+    return _compile(function, no_cpython_wrapper=True, forceinline=True)
 
 
 def routine(function: F) -> F:
     """Compile a hot loop that only kernels call, and leave it to LLVM whether to inline it."""
-    return _compile(function, no_cpython_wrapper=True, **_BARE)
+    return _compile(function, no_cpython_wrapper=True)
+
+
+@contextmanager
+def no_collections() -> Iterator[None]:
+    """Pause the garbage collector, for a block whose many new objects would keep starting it."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@functools.cache
+def _checksum(*folders: Path) -> int:
+    files = (file for folder in folders for file in sorted(folder.glob("*.py")))
+    return zlib.crc32(b"".join(file.read_bytes() for file in files))
 
 
 def _compile(function: F, **options: Any) -> F:
-    dispatcher: Any = numba.njit(nogil=True, **options)(function)
-    dispatcher.compile = _deferred_interrupt()(dispatcher.compile)
+    dispatcher: Any = numba.njit(**_OPTIONS, **options)(function)
+    dispatcher.compile = _deferred_interrupt()(no_collections()(dispatcher.compile))
     return cast(F, dispatcher)
 
 

@@ -11,18 +11,22 @@ from numpy.typing import NDArray
 
 from padic.engine.compiling import step
 from padic.engine.instructions import matches, mul_wide, prefetch, top_bit
-from padic.engine.random import Word
+from padic.engine.random import GOLDEN, MIXER, Word
 
 Table = NDArray[np.uint64]
 ONE, EMPTY = np.uint64(1), np.uint64(0)
 SLOTS, BUCKET = np.uint64(7), np.uint64(8)  # The overflow count follows the slots.
+SLOT_BITS = np.uint64(2**7 - 1)
+EDGES_PER_BUCKET = 2.5  # At this load under 1% of the buckets overflow.
+SMALL = 2**12  # Up to so many edges, each can have a bucket and the table still fits the cache.
 
 
 def allocate(edges: int) -> Table:
     """Return a table with room for that many edges, aligned to cache lines."""
-    cells = 8 * (max(2 * edges // 5, min(edges, 2**12)) + 1)  # A small one can be sparser.
-    padded = np.empty(cells + 7, np.uint64)
-    return padded[-padded.ctypes.data // 8 % 8 :][:cells]
+    buckets, width = max(int(edges / EDGES_PER_BUCKET), min(edges, SMALL)) + 1, int(BUCKET)
+    padded = np.empty((buckets + 1) * width, np.uint64)
+    skipped = -padded.ctypes.data // padded.itemsize % width
+    return padded[skipped : skipped + buckets * width]
 
 
 @step
@@ -42,7 +46,8 @@ def edge_key(u: Any, v: Any) -> Word:
 def contains(table: Table, key: Word) -> bool:
     """Whether the edge is in the set."""
     bucket = _home(table, key)
-    for _ in range(len(table) // 8):  # In a tiny table, every bucket may count an overflow.
+    buckets = len(table) // np.int64(BUCKET)
+    for _ in range(buckets):  # In a tiny table, every bucket may count an overflow.
         found = _slots_with(table, bucket, key) != 0
         if found | (table[bucket + SLOTS] == 0):
             return bool(found)
@@ -78,13 +83,13 @@ def _replace(table: Table, bucket: Word, old: Word, new: Word, overflow: Word) -
 
 @step
 def _slots_with(table: Table, bucket: Word, key: Word) -> Word:
-    return matches(table, bucket, key) & np.uint64(0x7F)
+    return matches(table, bucket, key) & SLOT_BITS
 
 
 @step
 def _home(table: Table, key: Word) -> Word:
-    high, low = mul_wide(key, np.uint64(0x9E3779B97F4A7C15))
-    return mul_wide((high ^ low) * np.uint64(0xBF58476D1CE4E5B9), np.uint64(len(table)))[0] & ~SLOTS
+    high, low = mul_wide(key, GOLDEN)
+    return mul_wide((high ^ low) * MIXER, np.uint64(len(table)))[0] & ~SLOTS
 
 
 @step

@@ -18,6 +18,11 @@ from padic.checks import check_int
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+# A task is long enough to be worth sending, and short enough to spread and to interrupt.
+SHORTEST_TASK, LONGEST_TASK, MAX_TASK_BYTES, USUAL_TASKS = 1e-3, 0.1, 1e6, 32
+IN_FLIGHT_PER_THREAD, IN_FLIGHT_ON_EXECUTOR = 3, 256  # An executor's size is not known.
+POLL_SECONDS = 0.1  # How often a wait lets the progress bar, and so a Stop button, be heard.
+
 _thread = threading.local()
 
 
@@ -36,9 +41,10 @@ def stop_flag() -> NDArray[np.uint8]:
 def chunks(count: int, seconds_each: float, bytes_each: int) -> list[range]:
     """Split realizations into tasks of an even size, by their estimated cost and never by workers.
 
-    A task lasts 1 to 100 ms where it can, and its samples take at most 1 MB.
+    Some scores pair off their draws, which is why the size is even.
     """
-    size = min(max(count / 32, 1e-3 / seconds_each), 0.1 / seconds_each, 1e6 / bytes_each)
+    size = max(count / USUAL_TASKS, SHORTEST_TASK / seconds_each)
+    size = min(size, LONGEST_TASK / seconds_each, MAX_TASK_BYTES / bytes_each)
     even = max(2, int(size) // 2 * 2)
     return [range(first, min(first + even, count)) for first in range(0, count, even)]
 
@@ -74,14 +80,16 @@ class Pool:
         executor = self.executor or ThreadPoolExecutor(
             workers, "padic", setattr, (_thread, "stop", stop)
         )
-        ahead = max(256, workers) if self.executor else 3 * workers
+        ahead = IN_FLIGHT_PER_THREAD * workers
+        if self.executor:
+            ahead = max(IN_FLIGHT_ON_EXECUTOR, workers)
         running: deque[Future[Result]] = deque()
         try:
             with progress.bar(label, len(items)) as advance:
                 for done in range(len(items)):
                     for item in items[done + len(running) : done + ahead]:
                         running.append(executor.submit(_call, task, item, run))
-                    while not wait([running[0]], timeout=0.1).done:
+                    while not wait([running[0]], timeout=POLL_SECONDS).done:
                         advance(done)
                     advance(done + 1)
                     yield running.popleft().result()

@@ -11,7 +11,8 @@ from padic.engine.instructions import mul_wide
 
 Word = Any  # An unsigned 64-bit integer, which wraps around.
 TABLED = 128.0  # Poisson counts up to this mean come from a table.
-_INCREMENT = np.uint64(0xA0761D6478BD642F)
+GOLDEN, MIXER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)  # From SplitMix64.
+_INCREMENT = np.uint64(0xA0761D6478BD642F)  # From wyrand.
 _ALIAS = np.uint64(2**24 - 1)  # An alias table's entry: 40 bits of threshold, then the alias.
 
 
@@ -23,8 +24,8 @@ def derive(seed: int, *purpose: int) -> int:
 @step
 def stream(key: Word, index: int) -> Word:
     """The state that realization `index` starts from, scattered by SplitMix64's mixer."""
-    z = key + np.uint64(index) * np.uint64(0x9E3779B97F4A7C15)
-    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = key + np.uint64(index) * GOLDEN
+    z = (z ^ (z >> np.uint64(30))) * MIXER
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return z ^ (z >> np.uint64(31))
 
@@ -38,14 +39,14 @@ def draw(state: Word) -> tuple[Word, Word]:
 
 
 @step
-def peek(state: Word, ahead: int) -> Word:
+def peek(state: Word, ahead: Any) -> Word:
     """The bits that `draw` will give after so many other draws, to prefetch what they pick."""
     return draw(state + np.uint64(ahead) * _INCREMENT)[1]
 
 
 @step
 def uniform(state: Word) -> tuple[Word, float]:
-    """The next state and a number strictly between 0 and 1."""
+    """The next state and a number strictly between 0 and 1, from the word's top 52 bits."""
     state, word = draw(state)
     return state, (np.int64(word >> np.uint64(12)) + 0.5) * 2.0**-52
 
@@ -55,12 +56,15 @@ def distinct_pair(word: Word, size: Word) -> tuple[Word, Word]:
     """Two different numbers below `size`."""
     first, word = mul_wide(word, size)
     second = mul_wide(word, size - np.uint64(1))[0]
-    return first, second + np.uint64(second >= first)
+    return first, second + np.uint64(1) if second >= first else second
 
 
 @step
 def poisson(state: Word, mean: float) -> tuple[Word, int]:
-    """The next state and a Poisson count: by inversion, or by Hörmann's (1993) rejection."""
+    """The next state and a Poisson count: by inversion, or by Hörmann's (1993) rejection.
+
+    The constants are those of his algorithm PTRS, which holds for means from 10 up.
+    """
     if mean < 10:
         state, u = uniform(state)
         count, term = 0, math.exp(-mean)

@@ -7,7 +7,7 @@ rank among them is an exact p-value however slowly the chain mixes.
 
 import math
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +19,18 @@ from padic.engine.edge_set import ONE, Table, add, clear, contains, edge_key, pr
 from padic.engine.instructions import mul_wide, prefetch
 from padic.engine.random import Word, derive, draw, peek, stream, uniform
 
-MOVES_PER_EDGE = 2
+# The chain's length bears on the power alone. These lengths were tuned on the paper's hierarchies.
+SWAPS_PER_EDGE = 2
+MOVES_PER_SWAP = 3  # A move shifts one end, where a swap shifts two and keeps the degrees.
+MIN_ACCEPTED = 0.1  # A dense graph refuses most swaps, and gets at most 1 / this times as many.
 MAX_CHANCE = 0.98  # A chance of 1 would freeze the chain.
-PATHS_PER_EDGE = 50  # Past this work for each edge, a large graph's cycles are sampled.
-
-Sides = NDArray[np.bool_]
+HUB_CHANCE = 0.25  # Hubs are a pair that is at least this likely to be joined.
+FITTING_ROUNDS = 30  # Of the weights in Chung and Lu's model.
+# Past both these numbers of paths of two edges, a graph's cycles are sampled.
+MAX_PATHS, MAX_PATHS_PER_EDGE = 1e7, 50
+SECONDS_PER_MOVE, SECONDS_PER_PATH, SECONDS_PER_DRAW = 3e-8, 1e-9, 1e-6  # Rough, as measured.
+LARGE = 2**15  # With more ends than this, the set of edges outgrows the cache.
+AHEAD = 16  # So many swaps or edges early, a large graph's ends are prefetched.
 
 
 class Keep(Enum):
@@ -45,32 +52,31 @@ class Rewiring(NamedTuple):
     k: int
     keep: Keep
     weights: NDArray[np.float64]  # A pair's product is its chance in Chung and Lu's model.
-    sides: Sides  # Unless it is empty, only ends on one side are swapped.
     moves: int
     stride: int
     seconds: float  # A rough time for each draw.
 
     @classmethod
-    def of(cls, ends: Ends, k: int, keep: Keep, sides: Sides | None = None) -> "Rewiring":
-        """Prepare a simple graph with at least one edge, and perhaps each vertex's side."""
-        given, ends, keep_degrees = ends, by_degree(ends), keep is not Keep.EDGE_COUNT
+    def of(cls, ends: Ends, k: int, keep: Keep) -> "Rewiring":
+        """Prepare a simple graph with at least one edge.
+
+        Only what the chain preserves may set its length and the statistic.
+        """
+        ends = by_degree(ends)
         degrees, edges = np.bincount(ends), len(ends) // 2
-        left, pairs = np.zeros(0, bool), float(math.comb(len(degrees), 2))
-        if sides is not None:
-            left = np.bincount(ends, sides[given]) > 0
-            pairs = max(edges, left.sum() * (~left).sum())
-        if not keep_degrees:  # The order of the degrees would set the data apart from the draws.
-            ends = np.random.default_rng(0).permutation(len(degrees)).astype(np.uint32)[ends]
-        # Only what the chain preserves may set its length and the statistic.
-        typical = degrees if keep_degrees else np.full(len(degrees), 2 * edges / len(degrees))
-        lower = np.cumsum(typical) / (2 * edges)  # The share of ends at vertices up to each.
-        paths = float((typical**2 * (1 - lower) * (1 + lower)).sum() / 2)
-        stride = math.ceil(max(1, paths / max(1e7, PATHS_PER_EDGE * edges)))
-        moves = int(MOVES_PER_EDGE * edges / max((1 - edges / pairs) ** 2, 0.1))
-        moves *= 2 if len(left) else 1 if keep_degrees else 3
-        seconds = 3e-8 * moves + 1e-9 * paths / stride + 1e-6
-        weights = _weights(degrees, left) if keep is Keep.DEGREES_AND_HUBS else np.zeros(0)
-        return cls(ends, len(degrees), k, keep, weights, left, moves, stride, seconds)
+        n, weights = len(degrees), np.zeros(0)
+        accepted = (1 - edges / math.comb(n, 2)) ** 2
+        moves = int(SWAPS_PER_EDGE * edges / max(accepted, MIN_ACCEPTED))
+        if keep is Keep.DEGREES_AND_HUBS:
+            weights = _weights(degrees)
+        if keep is Keep.EDGE_COUNT:  # The order of the degrees would set the data apart.
+            ends = np.random.default_rng(0).permutation(n).astype(np.uint32)[ends]
+            degrees, moves = np.full(n, 2 * edges / n), MOVES_PER_SWAP * moves
+        lower = np.cumsum(degrees) / (2 * edges)  # The share of ends at vertices up to each.
+        paths = float((degrees**2 * (1 - lower) * (1 + lower)).sum() / 2)
+        stride = math.ceil(max(1, paths / max(MAX_PATHS, MAX_PATHS_PER_EDGE * edges)))
+        seconds = SECONDS_PER_MOVE * moves + SECONDS_PER_PATH * paths / stride + SECONDS_PER_DRAW
+        return cls(ends, n, k, keep, weights, moves, stride, seconds)
 
     def row(self) -> NDArray[np.float64]:
         """Return the row of the graph itself."""
@@ -88,34 +94,33 @@ class Rewiring(NamedTuple):
     def _run(self, key: int, rows: range) -> tuple[Census, Ends]:
         edges, ends = len(self.ends) // 2, np.empty_like(self.ends)
         work = Census.allocate(self.n, edges, len(rows), self.k, (1,), self.stride)
-        degrees = np.empty(self.n if self.keep is Keep.EDGE_COUNT else 0, np.uint32)
-        chain = _Chain(ends, edge_set.allocate(edges), self.weights, self.sides, degrees)
-        _rewire(work, chain, self.ends, self.moves, np.uint64(key), rows.start)
+        chain = _Chain(self.ends, ends, edge_set.allocate(edges), self.moves)
+        if self.keep is Keep.EDGE_COUNT:
+            _move_ends(work, chain, np.empty(self.n, np.uint32), np.uint64(key), rows.start)
+        else:
+            _swap_ends(work, chain, self.weights, np.uint64(key), rows.start)
         return work, ends
 
 
 class _Chain(NamedTuple):
+    start: Ends
     ends: Ends
     table: Table
-    weights: NDArray[np.float64]  # Empty unless swaps are weighted.
-    sides: Sides
-    degrees: NDArray[np.uint32]  # Empty unless they change.
+    moves: int
 
 
 def has_hubs(ends: Ends) -> bool:
     """Tell whether some pair is so likely to be joined that the weighting of graphs matters."""
     second, first = np.sort(np.bincount(ends))[-2:]
-    return bool(first * second > len(ends) / 4)
+    return bool(first * second > HUB_CHANCE * len(ends))
 
 
-def _weights(degrees: NDArray[np.int64], sides: Sides) -> NDArray[np.float64]:
+def _weights(degrees: NDArray[np.int64]) -> NDArray[np.float64]:
     """Weights whose products, capped at 1, give each vertex its degree on average."""
-    kinds = 2 * degrees + (sides if len(sides) else 0)
-    kinds, places, counts = np.unique(kinds, return_inverse=True, return_counts=True)
-    values, side = np.divmod(kinds, 2)
-    weights, allowed = values / degrees.sum() ** 0.5, side[:, None] != side if len(sides) else 1
-    for _ in range(30):
-        chances = np.minimum(np.outer(weights, weights), 1) * allowed
+    values, places, counts = np.unique(degrees, return_inverse=True, return_counts=True)
+    weights = values / degrees.sum() ** 0.5
+    for _ in range(FITTING_ROUNDS):
+        chances = np.minimum(np.outer(weights, weights), 1)
         weights *= (values / (chances @ counts - chances.diagonal())) ** 0.5
     return np.asarray(weights[places])
 
@@ -132,65 +137,91 @@ def allows_swap(ends: Ends) -> bool:
 
 
 @kernel
-def _rewire(work: Census, chain: _Chain, start: Ends, moves: int, key: Word, first: int) -> None:
-    """Swap ends between edges; or, if the degrees may change, move single ends."""
-    ends, table, weights, sides, degrees = chain
-    large = len(ends) > 2**15
+def _swap_ends(
+    work: Census, chain: _Chain, weights: NDArray[np.float64], key: Word, first: int
+) -> None:
+    """Swap ends between edges. With `weights`, the Metropolis rule accepts each swap."""
+    ends, cells = chain.ends, np.uint64(len(chain.ends))
     for row in range(len(work.counts)):
-        clear(table)
+        _restart(chain)
+        state, coins = stream(key, first + row), stream(~key, first + row)
+        for _ in range(chain.moves):
+            if work.sets.stop[0]:
+                return
+            if len(ends) > LARGE:
+                _prefetch_ahead(chain, state)
+            state, word = draw(state)
+            one, other = _two_places(word, cells, cells)
+            if len(weights):
+                coins, u = uniform(coins)
+                if u > _odds_ratio(ends, weights, one, other):
+                    continue
+            swap(ends, chain.table, one, other)
+        describe(work, ends, row)
+
+
+@kernel
+def _move_ends(
+    work: Census, chain: _Chain, degrees: NDArray[np.uint32], key: Word, first: int
+) -> None:
+    """Move single ends to other vertices."""
+    ends = chain.ends
+    for row in range(len(work.counts)):
+        _restart(chain)
         for vertex in range(len(degrees)):
             degrees[vertex] = 0
         for cell in range(len(ends)):
-            ends[cell] = start[cell]
-            if large and cell % 2 and cell + 32 < len(ends):
-                prefetch_edge(table, edge_key(start[cell + 31], start[cell + 32]))
-            if cell % 2:
-                add(table, edge_key(start[cell - 1], start[cell]))
-            if len(degrees):
-                degrees[start[cell]] += 1
-        state, coins = stream(key, first + row), stream(~key, first + row)
-        for _ in range(moves):
+            degrees[ends[cell]] += 1
+        state = stream(key, first + row)
+        for _ in range(chain.moves):
             if work.sets.stop[0]:
                 return
-            if large:
+            if len(ends) > LARGE:
                 _prefetch_ahead(chain, state)
             state, word = draw(state)
-            one, word = mul_wide(word, np.uint64(len(ends)))
-            if len(degrees):
-                _move(ends, table, degrees, one, mul_wide(word, np.uint64(len(degrees)))[0])
-                continue
-            other = mul_wide(word, np.uint64(len(ends)))[0]
-            if len(sides) and sides[ends[one]] != sides[ends[other]]:
-                continue
-            if len(weights):
-                coins, u = uniform(coins)
-                if u > _odds_ratio(ends, weights, one, other):  # The Metropolis rule.
-                    continue
-            swap(ends, table, one, other)
+            one, to = _two_places(word, np.uint64(len(ends)), np.uint64(len(degrees)))
+            _move(ends, chain.table, degrees, one, to)
         describe(work, ends, row)
+
+
+@step
+def _restart(chain: _Chain) -> None:
+    start, ends, table, _ = chain
+    clear(table)
+    for cell in range(0, len(ends), 2):
+        if len(ends) > LARGE and cell + 2 * AHEAD < len(ends):
+            prefetch_edge(table, edge_key(start[cell + 2 * AHEAD], start[cell + 2 * AHEAD + 1]))
+        ends[cell], ends[cell + 1] = start[cell], start[cell + 1]
+        add(table, edge_key(start[cell], start[cell + 1]))
+
+
+@step
+def _two_places(word: Word, first_bound: Word, second_bound: Word) -> tuple[Word, Word]:
+    first, word = mul_wide(word, first_bound)
+    return first, mul_wide(word, second_bound)[0]
 
 
 @step
 def _prefetch_ahead(chain: _Chain, state: Word) -> None:
     """Prefetch the ends of a far swap, and the slots of a nearer one."""
     ends, cells = chain.ends, np.uint64(len(chain.ends))
-    one, word = mul_wide(peek(state, 16), cells)
+    one, other = _two_places(peek(state, np.int64(AHEAD)), cells, cells)
     prefetch(ends, one)
-    prefetch(ends, mul_wide(word, cells)[0])
-    one, word = mul_wide(peek(state, 8), cells)
-    other = mul_wide(word, cells)[0]
+    prefetch(ends, other)
+    one, other = _two_places(peek(state, np.int64(AHEAD // 2)), cells, cells)
     for a in (ends[one], ends[other]):
         for b in (ends[one ^ ONE], ends[other ^ ONE]):
             prefetch_edge(chain.table, edge_key(a, b))
 
 
 @step
-def _odds_ratio(ends: Ends, weights: NDArray[np.float64], one: Word, other: Word) -> float:
+def _odds_ratio(ends: Ends, weights: NDArray[np.float64], one: Word, other: Word) -> Any:
     """How much likelier the graph is after `swap`. The chances themselves cancel."""
     a, b = weights[ends[one]], weights[ends[one ^ ONE]]
     c, d = weights[ends[other]], weights[ends[other ^ ONE]]
     before = (1 - min(a * b, MAX_CHANCE)) * (1 - min(c * d, MAX_CHANCE))
-    return float(before / ((1 - min(c * b, MAX_CHANCE)) * (1 - min(a * d, MAX_CHANCE))))
+    after = (1 - min(c * b, MAX_CHANCE)) * (1 - min(a * d, MAX_CHANCE))
+    return before / after
 
 
 @step

@@ -13,7 +13,8 @@ from padic.engine.compiling import routine, step
 from padic.engine.instructions import prefetch, top_bit
 from padic.engine.pool import stop_flag
 
-BATCH = 1024
+BATCH = 1024  # Edges that are drawn before any is joined; they fit the fastest cache.
+LARGE = 2**16  # With more vertices than this, the arrays outgrow the cache.
 AHEAD = 24  # How many edges early a large union-find asks for their vertices.
 WINDOW = np.uint64(64)  # Sizes searched at once, for the next largest.
 _BITS = np.uint32(1) << np.arange(32, dtype=np.uint32)
@@ -41,12 +42,12 @@ def allocate_sets(
     n: int, steps: int, rows: int, k: int, bins: tuple[int, ...] = (1,), capacity: int = 0
 ) -> UnionFind:
     """Return a union-find for `rows` realizations, which logs their edges if given `capacity`."""
-    cells = np.empty((3, n + 64), np.uint32)
+    cells = np.empty((3, n + int(WINDOW)), np.uint32)
     return UnionFind(
         cells[0, :n],
         cells[1, :n],
         cells[2],
-        np.array([0, 0, n + 63, 0, 0], np.int64),
+        np.array([0, 0, cells.shape[1] - 1, 0, 0], np.int64),  # The first reset clears all sizes.
         np.zeros(steps, np.int64),
         np.zeros(2 * (BATCH + AHEAD), np.uint32),
         np.array(bins, np.int64),
@@ -153,7 +154,7 @@ def _join(
         a, b = parent[next_a], parent[next_b]
         next_a = parent[parent[batch[np.uint64(2 * edge + 2)]]]
         next_b = parent[parent[batch[np.uint64(2 * edge + 3)]]]
-        if len(parent) > 2**16:
+        if len(parent) > LARGE:
             for cell in range(2):
                 prefetch(parent, batch[np.uint64(2 * (edge + AHEAD) + cell)])
                 above = parent[batch[np.uint64(2 * (edge + AHEAD // 2) + cell)]]
@@ -166,7 +167,8 @@ def _join(
             a, b = parent[a], parent[b]
         big, small = np.uint64(size[a]), np.uint64(size[b])
         root = b if big < small else a
-        small *= np.uint64(a != b)  # An edge within a component adds nothing.
+        if a == b:  # An edge within a component adds nothing.
+            small = np.uint64(0)
         parent[a] = parent[b] = root
         size[a] = size[b] = big + small
         largest = max(largest, big + small)
@@ -227,12 +229,11 @@ def snapshot(sets: UnionFind, grid: int) -> None:
         bit = top_bit(present)
         out[np.uint64(rank)] = base + bit
         used += ONE
-        spent = np.uint64(used == histogram[base + bit])
-        present ^= spent << bit
-        used *= ONE - spent
+        if used == histogram[base + bit]:
+            present, used = present ^ (ONE << bit), np.uint64(0)
     for index in range(len(bins) - 1):
         low, high = bins[index], bins[index + 1]
-        count = np.int64(low <= np.int64(largest) < high)
+        count = 1 if low <= np.int64(largest) < high else 0
         for each in range(low, min(high, np.int64(second) + 1)):
             count += histogram[np.uint64(each)]
         out[k + index] = count

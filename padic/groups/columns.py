@@ -1,35 +1,40 @@
 """From a user's columns of groups to nested levels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
-from padic.groups.levels import Array, edges_by_level, pairs_by_level
+from padic.groups.levels import edges_by_level, pairs_by_level
+from padic.network import Array, Network
 
 CROSSING_LEVEL = 0.01  # The p-value at which a name that recurs is taken for one group.
 
 
-def encode_columns(
-    attributes: Mapping[Any, Any], vertices: Sequence[Any], columns: Any
-) -> dict[str, Array]:
-    """Number each column's groups, vertex by vertex; -1 is for None, NaN and empty text alone."""
-    table = {}
-    for name, column in _mappings(attributes, columns).items():
+def known_groups(network: Network, columns: Any) -> dict[str, pd.Categorical]:
+    """Return each vertex's group in each column. None, NaN and empty text alone are unknown."""
+    table, vertices = {}, network.labels
+    for name, column in _mappings(network.attributes, columns).items():
         as_text = {str(vertex): group for vertex, group in column.items()}  # As a file spells it.
         values = (column.get(v, as_text.get(str(v))) for v in vertices)
         blanked = (None if isinstance(x, str) and not x.strip() else x for x in values)
-        table[str(name)] = pd.factorize(np.fromiter(blanked, object, len(vertices)))[0]
+        codes, groups = pd.factorize(np.fromiter(blanked, object, len(vertices)))
+        table[str(name)] = pd.Categorical.from_codes(codes, pd.Index(groups, object))
     if not table:
         raise ValueError("name at least one grouping column")
-    if not (np.min(list(table.values()), axis=0) >= 0).any():
+    if not len(known_in_all(table)):
         raise ValueError(
             f"no vertex has a known group in each of {list(table)}; the graph's labels are such as "
             f"{vertices[0]!r}, and a table needs them as its index, as from table.set_index('id')"
         )
     return table
+
+
+def known_in_all(table: dict[str, pd.Categorical]) -> Array:
+    """Return the positions of the vertices that have a group in every column."""
+    return np.flatnonzero(np.all([column.notna() for column in table.values()], axis=0))
 
 
 def nested_levels(table: dict[str, Array], ends: Array) -> tuple[list[str], Array, list[str]]:

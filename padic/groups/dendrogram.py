@@ -1,18 +1,34 @@
 """The best tree over given groups: merge them by average linkage, then prune by the score."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from padic.engine.compiling import jit, kernel, step
+from padic.engine.compiling import kernel, step
+from padic.groups.linkage import Numbers, average_linkage
 from padic.groups.louvain import Floats, Ints, Weighted, contract
 from padic.groups.score import edge_score, exposure, log_factorial, split_cost, tree_score
 
 MIN_CONTRAST = 1.5  # A group's chance of a link differs from its parent's by at least this factor.
+MAX_SWEEPS = 40  # A guard against a cycle of states: pruning settles in a few sweeps.
+ROUNDING = 1e-7  # The nats that another state must gain, so that rounding error changes none.
 DISSOLVED, KEPT, FUSED = range(3)  # A merge leaves no node, an inner node, or one group.
+HIDDEN = 3  # A merge within one that is fused.
 SIZE, DEGREE, SQUARES, INSIDE = range(4)  # The sums over a merge's vertices.
 EDGES, CHILD_SQUARES, PARTS, LOG_FACTORIALS, BELOW = range(5)  # The sums over a node's children.
+Terms = tuple[float, float, float, float, float]  # One of each of those.
+
+
+class _Merges(NamedTuple):
+    """A row for each group, and then for each merge of two rows before it."""
+
+    children: Numbers
+    crossing: Floats  # The edges between the two.
+    states: Numbers
+    owners: Numbers  # The nearest merge above that is not dissolved.
+    sums: Floats  # Over its vertices.
+    parts: Floats  # The sums over the children that it has if it is kept.
+    terms: Floats  # What it adds to those of its owner.
 
 
 class Nesting(NamedTuple):
@@ -26,9 +42,15 @@ class Nesting(NamedTuple):
     expected: Floats  # The same at rate 1.
 
     @property
+    def has_groups(self) -> bool:
+        """Whether there is more than the root."""
+        return len(self.parents) > 1
+
+    @property
     def score(self) -> float:
         """The log marginal likelihood, less the cost of describing the tree, in nats."""
-        return tree_score(self.parents, self.sizes, self.degrees, self.edges, self.expected)
+        parts, log_factorials = np.zeros((2, len(self.parents)))
+        return tree_score(*self[1:], parts, log_factorials)
 
     @property
     def rates(self) -> Floats:
@@ -44,11 +66,15 @@ def nest(graph: Weighted, groups: Ints, fuse: bool = True, margin: float = 0.0) 
     sums[:count] = np.column_stack(
         [np.bincount(groups), small.degrees, np.bincount(groups, graph.degrees**2), inside]
     )
-    children, crossing = _merge(small)
+    children, crossing = average_linkage(small)
     states, owners = np.full((2, len(sums)), KEPT)
     parts, terms = np.zeros((2, len(sums), 5))
-    _prune(children, crossing, sums, fuse, margin, states, owners, parts, terms)
-    return _collect(groups, children, states, sums, parts)
+    merges = _Merges(children, crossing, states, owners, sums, parts, terms)
+    _prune(merges, small.degrees.sum(), fuse, margin)
+    numbers, parents = np.full((2, len(sums)), -1, np.int32)
+    columns = np.empty((4, len(sums)))
+    nodes = _collect(merges, fuse, numbers, parents, columns)
+    return Nesting(numbers[groups], parents[:nodes], *columns[:, :nodes])
 
 
 def one_group(graph: Weighted) -> Nesting:
@@ -76,212 +102,137 @@ def dissolve_weak_nodes(tree: Nesting) -> Nesting:
     return Nesting(numbers[tree.leaves], numbers[parents[kept]], *columns)
 
 
-@jit
-def _merge(graph: Weighted) -> tuple[NDArray[np.int64], Floats]:
-    """Merge the pair with the most edges per product of degrees, by nearest-neighbour chains.
-
-    This is Paris (Bonald et al. 2018). Each cluster's edges form a linked list. Components are
-    joined last, from the smallest up.
-    """
-    count = len(graph.degrees)
-    children, crossing = np.zeros((2 * count - 1, 2), np.int64), np.zeros(2 * count - 1)
-    degrees, above = np.zeros(2 * count), np.arange(2 * count)
-    degrees[:count] = graph.degrees
-    ends, weights = graph.indices.astype(np.int64), graph.weights.astype(np.float64)
-    following, lists = np.arange(1, len(ends) + 1), np.full((2 * count, 2), -1)
-    for group in range(count):
-        if graph.indptr[group] < graph.indptr[group + 1]:
-            lists[group, 0], lists[group, 1] = graph.indptr[group], graph.indptr[group + 1] - 1
-            following[lists[group, 1]] = -1
-    chain, places = np.empty(count + 1, np.int64), np.full(2 * count, -1)
-    made, length, start = count, 0, 0
-    while length or start < made:
-        if not length:
-            chain[0], length, start = start, int(above[start] == start), start + 1
-            continue
-        a, before = chain[length - 1], chain[length - 2] if length > 1 else -1
-        b, edges = _nearest(a, before, lists, following, ends, weights, above, degrees, places)
-        if b < 0:
-            length -= 1
-        elif b != before:
-            chain[length], length = b, length + 1
-        else:
-            children[made, 0], children[made, 1], crossing[made] = a, b, edges
-            above[a] = above[b] = made
-            degrees[made], following[lists[a, 1]] = degrees[a] + degrees[b], lists[b, 0]
-            lists[made, 0], lists[made, 1] = lists[a, 0], lists[b, 1]
-            made, length = made + 1, length - 2
-    roots = np.flatnonzero(above[:made] == np.arange(made))
-    roots = roots[np.argsort(degrees[roots], kind="mergesort")]
-    for place in range(1, len(roots)):
-        children[made, 0], children[made, 1] = made - 1 if place > 1 else roots[0], roots[place]
-        made += 1
-    return children, crossing
-
-
-@jit
-def _nearest(
-    a: int,
-    before: int,
-    lists: NDArray[np.int64],
-    following: NDArray[np.int64],
-    ends: NDArray[np.int64],
-    weights: Floats,
-    above: NDArray[np.int64],
-    degrees: Floats,
-    places: NDArray[np.int64],
-) -> tuple[int, float]:
-    """Shorten a cluster's list to one entry for each neighbour; return the nearest, and its edges.
-
-    A tie goes to the cluster `before` in the chain, or the chain might never end.
-    """
-    at, last, lists[a, 0] = lists[a, 0], -1, -1
-    while at >= 0:
-        end = ends[at]
-        while above[end] != end:
-            above[end] = above[above[end]]
-            end = above[end]
-        if end != a and places[end] >= 0:
-            weights[places[end]] += weights[at]
-        elif end != a:
-            if last < 0:
-                lists[a, 0] = at
-            else:
-                following[last] = at
-            ends[at], places[end], last = end, at, at
-        at = following[at]
-    if last >= 0:
-        following[last] = -1
-    at, lists[a, 1], best, top, edges = lists[a, 0], last, -1, 0.0, 0.0
-    while at >= 0:
-        end = ends[at]
-        closeness = weights[at] / (degrees[end] * degrees[a]) * (1 + 1e-12 * (end == before))
-        if closeness > top:
-            best, top, edges = end, closeness, weights[at]
-        places[end], at = -1, following[at]
-    return best, edges
-
-
-@step
-def _inner_score(sums: Floats, parts: Any, total: float) -> float:
-    expected = exposure(sums[DEGREE], parts[CHILD_SQUARES], total)
-    cost = split_cost(sums[SIZE], parts[PARTS], parts[LOG_FACTORIALS])
-    return edge_score(parts[EDGES], expected, sums[DEGREE] / total) - cost
-
-
-@step
-def _term(state: int, sums: Floats, parts: Floats, total: float, margin: float) -> Any:
-    """The terms that a merge in some state adds to the sums of the node above it."""
-    if state == DISSOLVED:
-        return parts[0], parts[1], parts[2], parts[3], parts[4]
-    if state == KEPT:
-        score = _inner_score(sums, parts, total) + parts[BELOW] - margin
-    else:
-        expected = exposure(sums[DEGREE], sums[SQUARES], total)
-        score = edge_score(sums[INSIDE], expected, sums[DEGREE] / total)
-    return 0.0, sums[DEGREE] ** 2, 1.0, log_factorial(sums[SIZE]), score
-
-
 @kernel
-def _prune(
-    children: NDArray[np.int64],
-    crossing: Floats,
-    sums: Floats,
-    fuse: bool,
-    margin: float,
-    states: NDArray[np.int64],
-    owners: NDArray[np.int64],
-    parts: Floats,
-    terms: Floats,
-) -> None:
+def _prune(merges: _Merges, total: float, fuse: bool, margin: float) -> None:
     """Give each merge in turn its best state, given all others, until none changes.
 
     Groups fuse only once the inner nodes have converged: a group costs less among many siblings.
-    A merge's owner is the nearest one above it that is not dissolved.
     """
-    count, root, total = (len(sums) + 1) // 2, len(sums) - 1, 0.0
-    for node in range(count):
-        states[node], total = FUSED, total + sums[node, DEGREE]
+    children, crossing, states, owners, sums, _, terms = merges
+    count, root = (len(sums) + 1) // 2, len(sums) - 1
     for node in range(root + 1):
-        if node >= count:
-            for cell in range(4):
+        if node < count:
+            states[node] = FUSED
+        else:
+            for cell in range(sums.shape[1]):
                 sums[node, cell] = sums[children[node, 0], cell] + sums[children[node, 1], cell]
             sums[node, INSIDE] += crossing[node]
-            _gather(node, children, crossing, terms, parts)
-        _store(terms[node], _term(states[node], sums[node], parts[node], total, margin))
-    choices, owners[root] = 2, root
-    for _ in range(40):
+            _gather(merges, node)
+        _store(terms, node, _terms(merges, node, states[node], total, margin))
+    last_state, owners[root] = KEPT, root
+    for _ in range(MAX_SWEEPS):
         for node in range(root, count - 1, -1):
-            for child in children[node]:
-                owners[child] = owners[node] if states[node] == DISSOLVED else node
+            owner = owners[node] if states[node] == DISSOLVED else node
+            owners[children[node, 0]] = owners[children[node, 1]] = owner
         changed = False
         for node in range(count, root + 1):
-            _gather(node, children, crossing, terms, parts)
-            owner, old, top = owners[node], states[node], -np.inf
-            now = _term(old, sums[node], parts[node], total, margin)
-            for state in range(node == root, choices):
-                term = now if state == old else _term(state, sums[node], parts[node], total, margin)
-                score = term[BELOW] + 1e-7 * (state == old)
+            _gather(merges, node)
+            old, owner, top = states[node], owners[node], -np.inf
+            now = best = _terms(merges, node, old, total, margin)
+            first_state = KEPT if node == root else DISSOLVED
+            for state in range(first_state, last_state + 1):
+                tried = now if state == old else _terms(merges, node, state, total, margin)
+                score = tried[BELOW] + ROUNDING if state == old else tried[BELOW]
                 if node != root:
-                    score += _inner_score(sums[owner], _swapped(parts[owner], now, term), total)
+                    score += _inner_score(sums, owner, _swapped(merges, owner, now, tried), total)
                 if score > top:
-                    top, states[node] = score, state
-                    _store(terms[node], term)
+                    top, best, states[node] = score, tried, state
+            _store(terms, node, best)
             if node != root:
-                _store(parts[owner], _swapped(parts[owner], now, terms[node]))
-            changed |= states[node] != old
-        if not changed and choices == 2 + fuse:
-            break
-        choices = choices if changed else 3
+                _store(merges.parts, owner, _swapped(merges, owner, now, best))
+            if states[node] != old:
+                changed = True
+        if not changed:
+            if last_state == FUSED or not fuse:
+                break
+            last_state = FUSED
 
 
 @step
-def _swapped(parts: Floats, old: Any, new: Any) -> Any:
-    """A node's sums, with one merge's terms in place of another."""
+def _inner_score(sums: Floats, node: int, parts: Terms, total: float) -> float:
+    expected = exposure(sums[node, DEGREE], parts[CHILD_SQUARES], total)
+    cost = split_cost(sums[node, SIZE], parts[PARTS], parts[LOG_FACTORIALS])
+    return edge_score(parts[EDGES], expected, sums[node, DEGREE] / total) - cost
+
+
+@step
+def _terms(merges: _Merges, node: int, state: int, total: float, margin: float) -> Terms:
+    """What a merge in some state adds to the sums of the node above it."""
+    sums, own = merges.sums, merges.parts
+    parts = own[node, 0], own[node, 1], own[node, 2], own[node, 3], own[node, 4]
+    if state == DISSOLVED:
+        return parts
+    degree = sums[node, DEGREE]
+    if state == KEPT:
+        score = _inner_score(sums, node, parts, total) + parts[BELOW] - margin
+    else:
+        expected = exposure(degree, sums[node, SQUARES], total)
+        score = edge_score(sums[node, INSIDE], expected, degree / total)
+    return 0.0, degree * degree, 1.0, log_factorial(sums[node, SIZE]), score
+
+
+@step
+def _swapped(merges: _Merges, node: int, old: Terms, new: Terms) -> Terms:
+    """A node's sums, with one merge's terms in place of another's. `BELOW` is gathered anew."""
+    parts = merges.parts
     return (
-        parts[EDGES] - old[EDGES] + new[EDGES],
-        parts[CHILD_SQUARES] - old[CHILD_SQUARES] + new[CHILD_SQUARES],
-        parts[PARTS] - old[PARTS] + new[PARTS],
-        parts[LOG_FACTORIALS] - old[LOG_FACTORIALS] + new[LOG_FACTORIALS],
+        parts[node, EDGES] - old[EDGES] + new[EDGES],
+        parts[node, CHILD_SQUARES] - old[CHILD_SQUARES] + new[CHILD_SQUARES],
+        parts[node, PARTS] - old[PARTS] + new[PARTS],
+        parts[node, LOG_FACTORIALS] - old[LOG_FACTORIALS] + new[LOG_FACTORIALS],
+        parts[node, BELOW],
     )
 
 
 @step
-def _store(row: Floats, values: Any) -> None:
-    for cell in range(len(values)):
-        row[cell] = values[cell]
+def _store(table: Floats, node: int, values: Terms) -> None:
+    table[node, 0], table[node, 1], table[node, 2], table[node, 3], table[node, 4] = values
 
 
 @step
-def _gather(
-    node: int, children: NDArray[np.int64], crossing: Floats, terms: Floats, parts: Floats
-) -> None:
-    for cell in range(5):
-        parts[node, cell] = terms[children[node, 0], cell] + terms[children[node, 1], cell]
-    parts[node, EDGES] += crossing[node]
+def _gather(merges: _Merges, node: int) -> None:
+    one, other = merges.children[node, 0], merges.children[node, 1]
+    for cell in range(BELOW + 1):
+        merges.parts[node, cell] = merges.terms[one, cell] + merges.terms[other, cell]
+    merges.parts[node, EDGES] += merges.crossing[node]
 
 
-@jit
-def _collect(
-    groups: Ints,
-    children: NDArray[np.int64],
-    states: NDArray[np.int64],
-    sums: Floats,
-    parts: Floats,
-) -> Nesting:
-    """Number the nodes that are left, from the root down."""
-    root, total, count = len(sums) - 1, sums[-1, DEGREE], 0
-    numbers, hidden = np.full(root + 1, -1, np.int32), np.zeros(root + 1, np.bool_)
-    parents, table = np.empty(root + 1, np.int32), np.empty((4, root + 1))
+@step
+def _links_outwards(merges: _Merges, node: int) -> bool:
+    """Whether a node's children link to each other at a higher rate than within themselves.
+
+    Such a split can score well, as one into hosts and parasites does, but its parts are no groups.
+    """
+    sums, parts = merges.sums, merges.parts
+    square = sums[node, DEGREE] * sums[node, DEGREE]
+    between, in_all = square - parts[node, CHILD_SQUARES], square - sums[node, SQUARES]
+    return parts[node, EDGES] * in_all > sums[node, INSIDE] * between  # type: ignore[no-any-return]
+
+
+@kernel
+def _collect(merges: _Merges, fuse: bool, numbers: Ints, parents: Ints, columns: Floats) -> int:
+    """Number the nodes that are left, from the root down, and return how many they are.
+
+    Every other merge gets the number of the node that holds it. `columns` are as in `Nesting`.
+    """
+    children, _, states, _, sums, parts, _ = merges
+    root, count = len(sums) - 1, 0
     for node in range(root, -1, -1):
-        if not hidden[node] and states[node] != DISSOLVED:
-            own, fused = sums[node], states[node] == FUSED
-            edges = own[INSIDE] if fused else parts[node, EDGES]
-            squares = own[SQUARES] if fused else parts[node, CHILD_SQUARES]
-            table[:, count] = own[SIZE], own[DEGREE], edges, exposure(own[DEGREE], squares, total)
-            parents[count], numbers[node], count = numbers[node], count, count + 1
-        for child in children[node, : 2 * (2 * node > root)]:
-            numbers[child], hidden[child] = numbers[node], hidden[node] or states[node] == FUSED
-    sizes, degrees = table[0, :count].copy(), table[1, :count].copy()
-    edges_by_node, expected = table[2, :count].copy(), table[3, :count].copy()
-    return Nesting(numbers[groups], parents[:count], sizes, degrees, edges_by_node, expected)
+        state = states[node]
+        if fuse and state == KEPT and _links_outwards(merges, node):
+            state = FUSED
+        if state != DISSOLVED and state != HIDDEN:
+            edges = sums[node, INSIDE] if state == FUSED else parts[node, EDGES]
+            squares = sums[node, SQUARES] if state == FUSED else parts[node, CHILD_SQUARES]
+            columns[0, count], columns[1, count] = sums[node, SIZE], sums[node, DEGREE]
+            columns[2, count] = edges
+            columns[3, count] = exposure(sums[node, DEGREE], squares, sums[root, DEGREE])
+            parents[count], numbers[node] = numbers[node], count
+            count += 1
+        is_a_merge = node > root // 2
+        if is_a_merge:
+            for child in (children[node, 0], children[node, 1]):
+                numbers[child] = numbers[node]
+                if state == FUSED or state == HIDDEN:
+                    states[child] = HIDDEN
+    return count

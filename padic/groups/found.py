@@ -15,24 +15,27 @@ import pandas as pd
 from padic.checks import check_seed
 from padic.engine.pool import Pool
 from padic.engine.random import derive
-from padic.groups import levels as by_level
-from padic.groups.columns import encode_columns
+from padic.groups.columns import known_groups
 from padic.groups.dendrogram import MIN_CONTRAST, Nesting, one_group
-from padic.groups.levels import Array
+from padic.groups.levels import edges_by_level, pairs_by_level
 from padic.groups.lookalike import rewired
+from padic.groups.louvain import Weighted
 from padic.groups.moves import confidence
-from padic.groups.network import Network
-from padic.groups.newick import newick_names
 from padic.groups.ratio import Ratio, fit_ratio
 from padic.groups.score import edge_score
 from padic.groups.search import compile_kernels, search
+from padic.groups.tree import NO_GROUP, GroupTree
+from padic.network import SHAPED, Array, Network, vertex_index
+from padic.shown import Block, Result
 
 MIN_BITS = 7.0  # Under an exact code, chance saves this much less than once in a hundred.
-CAUTION = "Geometry and cliques make groups too, so they describe the network and prove no cause."
+MIN_RISE = 1e-3  # A group's height exceeds its parent's, even where its rate does not.
+SMALL = 800  # With more vertices, the searches vary too little for a second pair to pay.
+SEARCH = 5  # The purpose of the searches' keys.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Groups:
+class Groups(Result):
     """The answer of `find_groups`.
 
     A group has one number at all levels. One that does not split stands at the finer levels too.
@@ -42,9 +45,6 @@ class Groups:
     ----------
     network : Network
         The graph, as arrays.
-    tree : Nesting or None
-        Each group's `parents` and `sizes`, and each vertex's smallest group in `leaves`; None if
-        there are no groups.
     bits : float
         The evidence: how much shorter the groups make a description of the graph, against one by
         its degrees alone. It is 0 if there are no groups.
@@ -53,19 +53,36 @@ class Groups:
     """
 
     network: Network
-    tree: Nesting | None
     bits: float
     seed: int
+    _nesting: Nesting | None = None
+
+    @cached_property
+    def tree(self) -> GroupTree | None:
+        """The groups' `parents` and `sizes`, and the vertices' `leaves`; None without groups."""
+        if self._nesting is None:
+            return None
+        parents, heights = self._nesting.parents, np.log(self._nesting.rates)
+        for node in range(1, len(parents)):
+            heights[node] = max(heights[node], heights[parents[node]] + MIN_RISE)
+        leaves = np.full(len(self.network.labels), NO_GROUP)
+        leaves[self.network.linked] = self._nesting.leaves
+        return GroupTree(parents, leaves, heights)
+
+    @cached_property
+    def _tree_or_root(self) -> GroupTree:
+        network = self.network
+        return self.tree or GroupTree.from_levels(np.empty(0), network.linked, len(network.labels))
 
     @cached_property
     def vertices(self) -> list[Any]:
         """The vertices that have an edge. Isolated ones belong to no group."""
-        return [self.network.vertices[place] for place in self.network.linked.tolist()]
+        return [self.network.labels[place] for place in self.network.linked.tolist()]
 
     @cached_property
     def levels(self) -> Array:
         """The group of each of `vertices`, with a row for each level, coarsest first."""
-        return by_level.cut(self.tree) if self.tree else np.zeros((0, len(self.vertices)), int)
+        return self._tree_or_root.levels
 
     @property
     def partitions(self) -> tuple[dict[Any, int], ...]:
@@ -75,14 +92,12 @@ class Groups:
     @property
     def prime(self) -> int:
         """The smallest prime with a digit for each branch. It says nothing of the link rates."""
-        return by_level.least_prime(by_level.digits_of(self.levels))
+        return self._tree_or_root.prime
 
     @property
     def labels(self) -> dict[Any, int]:
         """Each vertex's p-adic label. Two share k groups if `prime`^k divides their difference."""
-        digits = by_level.digits_of(self.levels)
-        labels = by_level.labels_of(digits, by_level.least_prime(digits))
-        return dict(zip(self.vertices, labels, strict=True))
+        return dict(zip(self.vertices, self._tree_or_root.labels(self.prime), strict=True))
 
     @cached_property
     def ratio(self) -> Ratio | None:
@@ -97,8 +112,7 @@ class Groups:
     @cached_property
     def counts(self) -> tuple[Array, Array]:
         """The pairs, and the edges, that share no group, one, two and so on."""
-        edges = by_level.edges_by_level(self.levels, self.network.linked_ends)
-        return by_level.pairs_by_level(self.levels), edges
+        return pairs_by_level(self.levels), edges_by_level(self.levels, self.network.linked_ends)
 
     @property
     def steps(self) -> Array:
@@ -108,7 +122,9 @@ class Groups:
         """
         chances = self.counts[1] / np.maximum(self.counts[0], 1)
         rises = chances[1:] > MIN_CONTRAST * chances[:-1]
-        return np.cumsum([0, *(rises if rises.any() else ~rises)])
+        if not rises.any():
+            return np.arange(len(chances))
+        return np.cumsum([0, *rises])
 
     def table(self) -> pd.DataFrame:
         """Return a row for each group.
@@ -119,14 +135,12 @@ class Groups:
             The columns are its first `level`, its `parent` (0 for none), its `size`, and the
             `links` whose smallest shared group it is. Their `rate` is a multiple of what the
             degrees alone would give, and `bits` is how much better that rate explains them than
-            the parent's does.
+            the parent's does. Last come its `members`.
         """
-        rows = _group_rows(self.tree) if self.tree else []
-        columns = ["group", "parent", "size", "links", "rate", "bits"]
-        table = pd.DataFrame(rows, columns=columns).set_index("group")
-        firsts = np.unique(self.levels, return_index=True)[1]
-        table.insert(0, "level", firsts // max(1, len(self.vertices)) + 1)
-        return table
+        table = self._tree_or_root.table(self.network.labels)
+        rows = _links_rate_and_bits(self._nesting) if self._nesting else []
+        links = pd.DataFrame(rows, table.index, ["links", "rate", "bits"])
+        return pd.concat([table.drop(columns="members"), links, table["members"]], axis=1)
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each vertex.
@@ -138,12 +152,12 @@ class Groups:
             other vertices are; and `isolated`, for a vertex that has no edge and so no group.
         """
         columns = {f"level {k}": pd.array(row, "Int64") for k, row in enumerate(self.levels, 1)}
-        if self.tree:
-            columns["confidence"] = confidence(self.network.weighted(), self.tree).round(4)
+        if self._nesting:
+            columns["confidence"] = confidence(Weighted.of(self.network), self._nesting).round(4)
         frame = pd.DataFrame(columns, index=self.network.linked)
-        frame = frame.reindex(range(len(self.network.vertices)))
+        frame = frame.reindex(range(len(self.network.labels)))
         frame["isolated"] = ~frame.index.isin(self.network.linked)
-        return frame.set_axis(pd.Index(self.network.vertices, name="vertex", tupleize_cols=False))
+        return frame.set_axis(vertex_index(self.network.labels))
 
     def compare(self, columns: Any) -> pd.DataFrame:
         """Compare known groupings with each level.
@@ -158,9 +172,7 @@ class Groups:
         pandas.DataFrame
             The adjusted mutual information: 1 for the same groups, and about 0 for unrelated ones.
         """
-        return agreement(
-            self, encode_columns(self.network.attributes, self.network.vertices, columns)
-        )
+        return agreement(self, known_groups(self.network, columns))
 
     def graph(self, seed: int | None = None) -> nx.Graph:
         """Draw a look-alike, with the same degrees and the same number of links in each group.
@@ -177,7 +189,7 @@ class Groups:
         """
         seed, ends = check_seed(seed), self.network.linked_ends
         if ends.size:
-            ends = rewired(self.tree or one_group(self.network.weighted()), ends, derive(seed))
+            ends = rewired(nesting_of(self), ends, derive(seed))
         graph = self.network.graph(self.network.linked[ends])
         graph.graph.update(seed=seed, parameters=json.dumps({"look-alike of": self.parameters}))
         return graph
@@ -190,15 +202,7 @@ class Groups:
         str
             The vertices are its leaves. Isolated ones are children of the root.
         """
-        parents = self.tree.parents.tolist() if self.tree else [-1]
-        group_of = np.zeros(len(self.network.vertices), int)
-        group_of[self.network.linked] = self.tree.leaves if self.tree else 0
-        parts: list[list[str]] = [[] for _ in parents]
-        for name, home in zip(newick_names(self.network.vertices), group_of.tolist(), strict=True):
-            parts[home].append(name)
-        for node in range(len(parents) - 1, 0, -1):
-            parts[parents[node]].append(f"({','.join(parts.pop())})group-{node}")
-        return f"({','.join(parts[0])});"
+        return self._tree_or_root.to_newick(self.network.labels)
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -206,20 +210,18 @@ class Groups:
         return {"groups": [len(np.unique(row)) for row in self.levels], "bits": round(self.bits, 1)}
 
     def __bool__(self) -> bool:
-        return self.tree is not None
+        return self._nesting is not None
 
-    def __repr__(self) -> str:
-        if not self.tree:
-            return "No groups: the degrees alone describe this network as well."
+    def _blocks(self) -> list[Block]:
+        if not self:
+            return ["No groups: the degrees alone describe this network as well."]
         counts = ", then ".join(f"{count:,}" for count in self.parameters["groups"])
         levels = "one level" if len(self.levels) == 1 else f"{len(self.levels)} nested levels"
-        isolated = len(self.network.vertices) - len(self.vertices)
-        lines = [
-            f"Groups in {levels}: {counts}. The evidence is {self.bits:,.0f} bits.",
-            self.ratio,
-        ]
-        lines += [f"Isolated vertices, which are in no group: {isolated:,}."] * bool(isolated)
-        return "\n".join(map(str, lines))
+        blocks = [f"Groups in {levels}: {counts}. The evidence is {self.bits:,.0f} bits."]
+        blocks.append(str(self.ratio))
+        if isolated := len(self.network.labels) - len(self.vertices):
+            blocks.append(f"Isolated vertices, which are in no group: {isolated:,}.")
+        return blocks
 
 
 def find_groups(
@@ -255,7 +257,7 @@ def find_groups(
     Raises
     ------
     ValueError
-        If the graph is directed or empty, or was read from a line list or a membership table.
+        If the graph is directed or empty, or its links are infections, shared groups or distances.
 
     Examples
     --------
@@ -264,45 +266,49 @@ def find_groups(
     [3, 12]
     """
     network = Network.of(graph)
-    if network.edge_kind != "contacts":
-        made = "cliques" if network.edge_kind == "groups" else "trees"
+    if network.edge_kind in SHAPED:
         raise ValueError(
-            f"these edges come from a line list or a membership table, so they form {made} "
-            "whatever the groups and cannot show them; test groups that you know with fit_groups"
+            f"{SHAPED[network.edge_kind]}. They have that shape whatever the groups, and cannot "
+            "show them; test groups that you know with fit_groups"
         )
     return groups_of(network, check_seed(seed), Pool(workers, executor))
 
 
 def groups_of(network: Network, seed: int, pool: Pool) -> Groups:
     """Return the best of two searches, or of four if those of a small graph disagree."""
-    if network.ends.shape[1] < 2:
-        return Groups(network, None, 0.0, seed)
+    if network.edges < 2:
+        return Groups(network, 0.0, seed)
     compile_kernels()
-    graph, keys = network.weighted(), [derive(seed, 5, restart) for restart in range(4)]
+    graph, keys = Weighted.of(network), [derive(seed, SEARCH, restart) for restart in range(4)]
     task = functools.partial(search, graph)
     trees = list(pool.map(task, keys[:2], "Finding groups"))
-    settled = len(trees[0].parents) > 1 and math.isclose(trees[0].score, trees[1].score)
-    if len(network.linked) < 800 and not settled:  # A large graph's searches vary less.
+    settled = trees[0].has_groups and math.isclose(trees[0].score, trees[1].score)
+    if len(network.linked) < SMALL and not settled:
         trees += pool.map(task, keys[2:], "Finding groups")
     best = max(trees, key=lambda tree: tree.score)
     bits = (best.score - one_group(graph).score) / math.log(2)
     if bits <= MIN_BITS:
-        return Groups(network, None, 0.0, seed)
-    return Groups(network, best, bits, seed)
+        return Groups(network, 0.0, seed)
+    return Groups(network, bits, seed, best)
 
 
-def agreement(groups: Groups, columns: dict[str, Array]) -> pd.DataFrame:
-    """Return `Groups.compare` for columns that are encoded, with -1 for an unknown group."""
+def nesting_of(groups: Groups) -> Nesting:
+    """Return the groups with their counts of edges, or else all linked vertices as one group."""
+    return groups._nesting or one_group(Weighted.of(groups.network))
+
+
+def agreement(groups: Groups, columns: dict[str, pd.Categorical]) -> pd.DataFrame:
+    """Return `Groups.compare`, for the result of `known_groups`."""
     from sklearn.metrics import adjusted_mutual_info_score
 
-    known = (codes[groups.network.linked] for codes in columns.values())
+    known = (column.codes[groups.network.linked] for column in columns.values())
     rows = [
         [adjusted_mutual_info_score(x[x >= 0], y[x >= 0]) for y in groups.levels] for x in known
     ]
     return pd.DataFrame(rows, list(columns), [f"level {k + 1}" for k in range(len(groups.levels))])
 
 
-def _group_rows(tree: Nesting) -> list[tuple[int, int, int, int, float, float]]:
+def _links_rate_and_bits(tree: Nesting) -> list[tuple[int, float, float]]:
     rows = []
     for node, parent in enumerate(tree.parents.tolist()[1:], 1):
         edges, expected = tree.edges[[node, parent]], tree.expected[[node, parent]]
@@ -310,5 +316,5 @@ def _group_rows(tree: Nesting) -> list[tuple[int, int, int, int, float, float]]:
         apart = sum(map(edge_score, edges, expected, shares))
         bits = (apart - edge_score(edges.sum(), expected.sum(), shares[1])) / math.log(2)
         rate = edges[0] / expected[0] if expected[0] else math.nan
-        rows.append((node, parent, int(tree.sizes[node]), int(edges[0]), rate, bits))
+        rows.append((int(edges[0]), rate, bits))
     return rows

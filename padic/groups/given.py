@@ -1,7 +1,6 @@
 """Known groups as a hierarchy: link probabilities by level, a test of each, and their ratio."""
 
 import functools
-import html
 import math
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -13,22 +12,19 @@ from scipy.special import chdtri
 
 from padic.checks import check_int, check_seed
 from padic.engine.pool import Pool
-from padic.groups.columns import encode_columns, nested_levels
+from padic.estimates import LEVEL
+from padic.groups.columns import known_groups, known_in_all, nested_levels
 from padic.groups.found import agreement, groups_of
-from padic.groups.levels import (
-    Array,
-    digits_of,
-    edges_by_level,
-    labels_of,
-    least_prime,
-    pairs_by_level,
-)
-from padic.groups.network import Network
+from padic.groups.levels import edges_by_level, pairs_by_level
 from padic.groups.permutations import p_values
 from padic.groups.ratio import Ratio, clopper_pearson, fit_ratio, fitting_prime, profile
+from padic.groups.tree import GroupTree
 from padic.hierarchy import Hierarchy
-from padic.interval import LEVEL
 from padic.models.parg import PARG
+from padic.network import SHAPED, Array, Network
+from padic.shown import Block, Result
+
+NO_RATIO = "No ratio is given, since the levels are not shown to differ."
 
 
 class Level(NamedTuple):
@@ -60,7 +56,7 @@ class Level(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class GroupFit:
+class GroupFit(Result):
     """The answer of `fit_groups`.
 
     Attributes
@@ -85,6 +81,10 @@ class GroupFit:
         The number of shuffles.
     seed : int
         The seed that repeats this result.
+    network : Network
+        The graph, as arrays.
+    tree : GroupTree
+        The given groups. A vertex that was left out is in none.
 
     Examples
     --------
@@ -103,8 +103,9 @@ class GroupFit:
     notes: tuple[str, ...]
     permutations: int
     seed: int
-    _network: Network
-    _codes: dict[str, Array]
+    network: Network
+    tree: GroupTree
+    _known: dict[str, pd.Categorical]
 
     @functools.cached_property
     def agreement(self) -> dict[str, float]:
@@ -112,9 +113,9 @@ class GroupFit:
 
         It is 1 for the same groups, and about 0 for unrelated ones. It is empty if none are found.
         """
-        if self._network.edge_kind != "contacts":
+        if self.network.edge_kind in SHAPED:
             return {}
-        table = agreement(groups_of(self._network, self.seed, Pool()), self._codes)
+        table = agreement(groups_of(self.network, self.seed, Pool()), self._known)
         return dict(table.max(axis=1).dropna().items())
 
     @property
@@ -126,7 +127,7 @@ class GroupFit:
     def reason(self) -> str:
         """Why there is a model or none, in a sentence."""
         if self.p_value > LEVEL:
-            return "No ratio is given, since the levels are not shown to differ."
+            return NO_RATIO
         if self.model is None:
             return str(self.ratio)
         fits = self.model.ratio == self.prime
@@ -150,10 +151,10 @@ class GroupFit:
                 f"The groups differ in how they link (p = {error}), but are not shown to stick "
                 "together: their members' numbers of links alone could keep as many links inside."
             )
-        doubt = f" But {' and '.join(weak)}: not shown to matter, given the other levels."
-        return f"The groups explain the edges (p = {error})." + doubt * (
-            bool(weak) and len(self.levels) > 2
-        )
+        text = f"The groups explain the edges (p = {error})."
+        if weak and len(self.levels) > 2:
+            text += f" But {' and '.join(weak)}: not shown to matter, given the other levels."
+        return text
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -178,24 +179,29 @@ class GroupFit:
         """
         return pd.DataFrame(self.levels)
 
-    def _parts(self) -> tuple[Any, list[str]]:
-        table = self.to_frame().drop(columns="level")
-        scores = ", ".join(f"{name!r} {score:.2f}" for name, score in self.agreement.items())
-        match = f"Agreement with the groups that the edges show, from 0 to 1: {scores}."
-        return table, [self.verdict, self.reason, *[match] * bool(scores), *self.notes]
+    def table(self) -> pd.DataFrame:
+        """Return a row for each group.
 
-    def __repr__(self) -> str:
-        table, sentences = self._parts()
-        return "\n".join([table.to_string(**_STYLE), *sentences])
+        Returns
+        -------
+        pandas.DataFrame
+            Its `column` and its `name` there, its `level`, its `parent` (0 for none), its `size`
+            and its `members`.
+        """
+        table, tree = self.tree.table(self.network.labels), self.tree
+        member = np.tile(tree.placed, len(tree.levels))[np.unique(tree.levels, True)[1]]
+        columns = [self.levels[level].shared for level in table["level"]]
+        names = [self._known[column][v] for column, v in zip(columns, member, strict=True)]
+        table.insert(0, "column", columns)
+        table.insert(1, "name", np.fromiter(names, object))
+        return table
 
-    def _repr_html_(self) -> str:
-        table, sentences = self._parts()
-        body = table.to_html(**_STYLE) + "".join(f"<p>{html.escape(s)}</p>" for s in sentences)
-        body = body.replace("$", "<span>$</span>")  # A pair of them would be typeset.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
-
-
-_STYLE = {"index": False, "na_rep": "", "float_format": "{:.3g}".format}
+    def _blocks(self) -> list[Block]:
+        blocks = [self.verdict, self.to_frame().drop(columns="level")]
+        blocks.append(NO_RATIO if self.p_value > LEVEL else str(self.ratio))
+        if scores := ", ".join(f"{name!r} {x:.2f}" for name, x in self.agreement.items()):
+            blocks.append(f"Agreement with the groups that the edges show, from 0 to 1: {scores}.")
+        return [*blocks, *self.notes]
 
 
 def fit_groups(
@@ -251,11 +257,11 @@ def fit_groups(
     permutations = check_int("permutations", permutations, 19, 10**7)
     seed, pool = check_seed(seed), Pool(workers, executor)
     network = Network.of(graph)
-    codes = encode_columns(network.attributes, network.vertices, columns)
-    kept = np.flatnonzero(np.min(list(codes.values()), axis=0) >= 0)
-    ends = network.among(kept)
-    names, groups, notes = nested_levels({name: own[kept] for name, own in codes.items()}, ends)
-    if left := len(network.vertices) - len(kept):
+    known = known_groups(network, columns)
+    kept = known_in_all(known)
+    ends, codes = network.among(kept), {name: own.codes[kept] for name, own in known.items()}
+    names, groups, notes = nested_levels(codes, ends)
+    if left := len(network.labels) - len(kept):
         notes.insert(0, f"Vertices left out because a group of theirs is unknown: {left:,}.")
     if not ends.size:
         raise ValueError(
@@ -266,18 +272,31 @@ def fit_groups(
     columns = pairs, edges, edges / pairs, *clopper_pearson(edges, pairs), [math.nan, *by_level]
     rows = zip(["nothing", *names], *(np.asarray(x).tolist() for x in columns), strict=True)
     levels = tuple(Level(k, *row) for k, row in enumerate(rows))
-    if network.edge_kind != "contacts":
+    if network.edge_kind in SHAPED:
         notes.append(
-            "These edges come from a line list or a membership table, so they are not independent: "
-            "the intervals and the ratio are rough, and a group that made the edges explains them."
+            f"{SHAPED[network.edge_kind]}. They are not independent: the intervals and the ratio "
+            "are rough, and a group that made the links explains them."
         )
 
+    tree = GroupTree.from_levels(groups, kept, len(network.labels))
     ratio, model, labels = fit_ratio(pairs, edges), None, None
     if p_value <= LEVEL and ratio.serves:
-        model, numbers = _fit_model(groups, pairs, edges, ratio)
-        labels = {network.vertices[v]: x for v, x in zip(kept.tolist(), numbers, strict=True)}
-    found = levels, p_value, _is_assortative(groups, ends), ratio, model, labels, tuple(notes)
-    return GroupFit(*found, permutations, seed, network, codes)
+        model, numbers = _fit_model(tree, pairs, edges, ratio)
+        labels = {network.labels[v]: x for v, x in zip(kept.tolist(), numbers, strict=True)}
+    return GroupFit(
+        levels=levels,
+        p_value=p_value,
+        assortative=_is_assortative(groups, ends),
+        ratio=ratio,
+        model=model,
+        labels=labels,
+        notes=tuple(notes),
+        permutations=permutations,
+        seed=seed,
+        network=network,
+        tree=tree,
+        _known=known,
+    )
 
 
 def _is_assortative(groups: Array, ends: Array) -> bool:
@@ -292,10 +311,9 @@ def _is_assortative(groups: Array, ends: Array) -> bool:
     return False
 
 
-def _fit_model(groups: Array, pairs: Array, edges: Array, ratio: Ratio) -> tuple[PARG, list[int]]:
+def _fit_model(tree: GroupTree, pairs: Array, edges: Array, ratio: Ratio) -> tuple[PARG, list[int]]:
     """Return the PARG and its labels. Its ratio is its prime, if some prime fits as that."""
-    digits = digits_of(groups)
-    fitting = fitting_prime(pairs, edges, ratio, least_prime(digits))
-    prime, rise = fitting or least_prime(digits), fitting or ratio.value
-    labels, p = labels_of(digits, prime), profile(pairs, edges, math.log(rise))[1]
+    fitting = fitting_prime(pairs, edges, ratio, tree.prime)
+    prime, rise = fitting or tree.prime, fitting or ratio.value
+    labels, p = tree.labels(prime), profile(pairs, edges, math.log(rise))[1]
     return PARG(Hierarchy.from_labels(labels, prime), p, ratio=rise), labels

@@ -10,9 +10,9 @@ from padic.engine.instructions import mul_wide
 from padic.engine.random import Word, draw
 from padic.engine.rewiring import swap
 from padic.groups.dendrogram import Nesting
-from padic.groups.levels import Array
+from padic.network import Array
 
-SWEEPS = 20
+SWEEPS = 20  # So many swaps are tried for each edge: twice the usual advice for mixing.
 
 
 def lowest_common_nodes(tree: Nesting, ends: Array) -> tuple[Array, Array]:
@@ -50,7 +50,8 @@ def _shuffle(
         for edge in range(len(starts)):
             state, word = draw(state)
             place, word = mul_wide(word, stops[edge] - starts[edge])
-            one, other = np.uint64(2 * edge) + (word >> np.uint64(63)), starts[edge] + place
+            end = mul_wide(word, np.uint64(2))[0]
+            one, other = np.uint64(2 * edge) + end, starts[edge] + place
             if sides[other] != sides[one ^ ONE] and sides[one] != sides[other ^ ONE]:
                 if swap(ends, table, one, other):
                     sides[one], sides[other] = sides[other], sides[one]

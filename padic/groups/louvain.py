@@ -7,10 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.engine.compiling import jit
+from padic.adjacency import to_sparse
+from padic.engine.compiling import kernel
+from padic.network import Network
 
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float64]
+
+MAX_VISITS = 20  # For each vertex, on average. Later moves gain next to nothing.
+ROUNDING = 1e-9  # The gain that a move needs, so that rounding error makes none.
 
 
 class Weighted(NamedTuple):
@@ -20,6 +25,13 @@ class Weighted(NamedTuple):
     indices: Ints
     weights: Ints
     degrees: Floats
+
+    @classmethod
+    def of(cls, network: Network) -> Weighted:
+        """Return the linked vertices' rows, sorted, so that the edges' order has no effect."""
+        rows = to_sparse(network.linked_ends, len(network.linked))
+        indptr, indices = rows.indptr.astype(np.int32), rows.indices.astype(np.int32)
+        return cls(indptr, indices, rows.data.astype(np.int32), np.diff(indptr).astype(float))
 
     def within(self, groups: Ints) -> Weighted:
         """Return the graph without its edges between groups."""
@@ -33,7 +45,7 @@ def louvain(graph: Weighted, resolutions: Floats, rng: np.random.Generator) -> I
     groups = np.arange(len(resolutions), dtype=np.int32)
     penalties = resolutions / graph.degrees.sum()
     while True:
-        found = renumber(_move(graph, penalties, rng.permutation(len(penalties))))
+        found = _local_moves(graph, penalties, rng)
         if (count := found.max() + 1) == len(penalties):
             return groups
         merged = np.empty(count)
@@ -41,77 +53,117 @@ def louvain(graph: Weighted, resolutions: Floats, rng: np.random.Generator) -> I
         groups, penalties, graph = found[groups], merged, contract(graph, found)[0]
 
 
-@jit
 def renumber(groups: Ints) -> Ints:
     """Number the groups from 0, as they first appear."""
-    numbers, count = np.full(groups.max() + 1, -1, np.int32), 0
-    for group in groups:
-        if numbers[group] < 0:
-            numbers[group], count = count, count + 1
+    numbers = np.full(groups.max() + 1, -1, np.int32)
+    _number(groups, numbers)
     return numbers[groups]
 
 
-@jit
 def contract(graph: Weighted, groups: Ints) -> tuple[Weighted, Floats]:
     """Return the graph of the groups, and the weight of the edges inside each."""
     count = groups.max() + 1
-    first, following = np.full(count, -1), np.empty(len(groups), np.int64)
-    for vertex, group in enumerate(groups):
-        following[vertex], first[group] = first[group], vertex
-    indptr, place = np.zeros(count + 1, np.int32), np.full(count, -1)
     indices, weights = np.empty_like(graph.indices), np.empty_like(graph.weights)
-    degrees, inside, used = np.zeros(count), np.zeros(count), 0
-    for group in range(count):
+    small = Weighted(np.zeros(count + 1, np.int32), indices, weights, np.zeros(count))
+    inside, (first, entry_of) = np.zeros(count), np.full((2, count), -1)
+    _contract(graph, groups, small, inside, first, np.empty(len(groups), np.int64), entry_of)
+    used = small.indptr[-1]
+    return Weighted(small.indptr, indices[:used], weights[:used], small.degrees), inside
+
+
+def _local_moves(graph: Weighted, penalties: Floats, rng: np.random.Generator) -> Ints:
+    n = len(penalties)
+    groups, queue, queued = np.arange(n, dtype=np.int32), rng.permutation(n), np.ones(n, bool)
+    totals, links, near = graph.degrees.copy(), np.zeros(n), np.empty(n + 1, np.int32)
+    _move(graph, penalties, groups, totals, queue, queued, links, near)
+    return renumber(groups)
+
+
+@kernel
+def _number(groups: Ints, numbers: Ints) -> None:
+    count = 0
+    for vertex in range(len(groups)):
+        if numbers[groups[vertex]] < 0:
+            numbers[groups[vertex]] = count
+            count += 1
+
+
+@kernel
+def _contract(
+    graph: Weighted,
+    groups: Ints,
+    small: Weighted,
+    inside: Floats,
+    first: NDArray[np.int64],
+    following: NDArray[np.int64],
+    entry_of: NDArray[np.int64],
+) -> None:
+    """Fill `small` and `inside`. `first` and `following` link the members of each group."""
+    for vertex in range(len(groups)):
+        following[vertex], first[groups[vertex]] = first[groups[vertex]], vertex
+    used = 0
+    for group in range(len(first)):
         vertex = first[group]
         while vertex >= 0:
-            degrees[group] += graph.degrees[vertex]
+            small.degrees[group] += graph.degrees[vertex]
             for at in range(graph.indptr[vertex], graph.indptr[vertex + 1]):
                 other = groups[graph.indices[at]]
                 if other == group:
                     inside[group] += graph.weights[at] / 2
                     continue
-                if place[other] < indptr[group]:
-                    place[other], indices[used], weights[used] = used, other, 0
+                if entry_of[other] < small.indptr[group]:  # It has none in this row yet.
+                    entry_of[other], small.indices[used], small.weights[used] = used, other, 0
                     used += 1
-                weights[place[other]] += graph.weights[at]
+                small.weights[entry_of[other]] += graph.weights[at]
             vertex = following[vertex]
-        indptr[group + 1] = used
-    return Weighted(indptr, indices[:used], weights[:used], degrees), inside
+        small.indptr[group + 1] = used
 
 
-@jit
-def _move(graph: Weighted, penalties: Floats, queue: NDArray[np.int64]) -> Ints:
-    """Move vertices while modularity rises. Only a mover's neighbours are looked at again."""
+@kernel
+def _move(
+    graph: Weighted,
+    penalties: Floats,
+    groups: Ints,
+    totals: Floats,
+    queue: NDArray[np.int64],
+    queued: NDArray[np.bool_],
+    links: Floats,
+    near: Ints,
+) -> None:
+    """Move vertices while modularity rises. Only a mover's neighbours are looked at again.
+
+    `totals` are the groups' degrees. The vertex in hand has `links` to the groups that are `near`.
+    """
     indptr, indices, weights, degrees = graph
     n = len(queue)
-    groups, totals, queued = np.arange(n).astype(np.int32), degrees.copy(), np.ones(n, np.bool_)
-    links, near = np.zeros(n), np.empty(n + 1, np.int32)
-    head, waiting = np.int64(0), n
-    for _ in range(20 * n):
+    head, waiting = 0, n
+    for _ in range(MAX_VISITS * n):
         vertex = queue[head]
         head, waiting, queued[vertex] = (head + 1) % n, waiting - 1, False
-        count = np.int64(0)
+        count = 0
         for at in range(indptr[vertex], indptr[vertex + 1]):
             group = groups[indices[at]]
             near[count] = group
-            count += links[group] == 0
+            if links[group] == 0:
+                count += 1
             links[group] += weights[at]
         best = own = groups[vertex]
         totals[own] -= degrees[vertex]
         penalty = penalties[vertex] * degrees[vertex]
-        top = links[own] - penalty * totals[own] + 1e-9
-        for group in near[:count]:
+        top = links[own] - penalty * totals[own] + ROUNDING
+        for place in range(count):
+            group = near[place]
             gain = links[group] - penalty * totals[group]
             if gain > top:
                 best, top = group, gain
             links[group] = 0
         groups[vertex] = best
         totals[best] += degrees[vertex]
-        for at in range(indptr[vertex], indptr[vertex + 1] if best != own else 0):
-            other = indices[at]
-            if not queued[other] and groups[other] != best:
-                queue[(head + waiting) % n], queued[other] = other, True
-                waiting += 1
+        if best != own:
+            for at in range(indptr[vertex], indptr[vertex + 1]):
+                other = indices[at]
+                if not queued[other] and groups[other] != best:
+                    queue[(head + waiting) % n], queued[other] = other, True
+                    waiting += 1
         if not waiting:
             break
-    return groups

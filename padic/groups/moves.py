@@ -12,11 +12,7 @@ from padic.groups.dendrogram import Nesting
 from padic.groups.louvain import Floats, Ints, Weighted
 
 PSEUDOCOUNT = 0.1  # Added to each size, so that a group may empty and fill again.
-
-
-def confidence(graph: Weighted, tree: Nesting) -> Floats:
-    """Return the chance of each vertex's own group, given the places of all the others."""
-    return move(graph, tree, (), 0)[1]
+NEGLIGIBLE = 10  # A group that is so many nats less likely than the best is never drawn.
 
 
 class _State(NamedTuple):
@@ -36,16 +32,28 @@ class _State(NamedTuple):
     near: Ints
 
 
-def move(
-    graph: Weighted, tree: Nesting, temperatures: tuple[float, ...], key: Any
-) -> tuple[Ints, Floats]:
+def move(graph: Weighted, tree: Nesting, temperatures: tuple[float, ...], key: Any) -> Ints:
     """With the rates fixed, draw each vertex's group among its neighbours', once a temperature.
 
-    This is Gibbs sampling with annealing. It returns the groups. Without temperatures nothing
-    moves, and it returns the chance of each vertex's own group too.
+    This is Gibbs sampling with annealing; at temperature 0 the likeliest group is taken.
     """
+    state, word = _state_of(tree), np.uint64(key)
+    for temperature in temperatures:
+        stop_flag()
+        word = np.uint64(_sweep(graph, state, temperature, word))
+    return state.leaves
+
+
+def confidence(graph: Weighted, tree: Nesting) -> Floats:
+    """Return the chance of each vertex's own group, given the places of all the others."""
+    chances = np.empty(len(tree.leaves))
+    _own_chances(graph, _state_of(tree), chances)
+    return chances
+
+
+def _state_of(tree: Nesting) -> _State:
     rates, parents, count = tree.rates, tree.parents, len(tree.parents)
-    state = _State(
+    return _State(
         tree.leaves.copy(),
         parents,
         tree.sizes.copy(),
@@ -56,15 +64,10 @@ def move(
         *np.zeros((2, count)),
         *np.zeros((3, count + 1), np.int32),
     )
-    chances, word = np.ones(len(tree.leaves)), np.uint64(key)
-    for temperature in temperatures or (-1.0,):
-        stop_flag()
-        word = np.uint64(_sweep(graph, state, temperature, word, chances))
-    return state.leaves, chances
 
 
 @kernel
-def _sweep(graph: Weighted, state: _State, temperature: float, word: Word, chances: Floats) -> Word:
+def _sweep(graph: Weighted, state: _State, temperature: float, word: Word) -> Word:
     gains, near = state.gains, state.near
     for vertex in range(len(graph.degrees)):
         own, degree = state.leaves[vertex], graph.degrees[vertex]
@@ -72,23 +75,34 @@ def _sweep(graph: Weighted, state: _State, temperature: float, word: Word, chanc
         if found == 1:
             state.links[own] = 0
             continue
-        _shift(state, own, -1, degree)
-        _log_likelihoods(state, found, degree)
-        best, total = own, 0.0
-        for place in range(found):
-            best = near[place] if gains[near[place]] > gains[best] else best
-        top = gains[best]
-        for place in range(found if temperature else 0):  # Reservoir sampling.
-            if gains[near[place]] > top - 10:
-                weight = math.exp((gains[near[place]] - top) / abs(temperature))
-                word, u = uniform(word)
-                total += weight
-                best = near[place] if u * total < weight else best
-        if temperature < 0:
-            best, chances[vertex] = own, min(1, math.exp(gains[own] - top) / total)
+        _shift(state, own, -1.0, degree)
+        best = _log_likelihoods(state, found, degree)
+        if temperature > 0:
+            top, total = gains[best], 0.0
+            for place in range(found):  # Reservoir sampling.
+                if gains[near[place]] > top - NEGLIGIBLE:
+                    weight = math.exp((gains[near[place]] - top) / temperature)
+                    word, u = uniform(word)
+                    total += weight
+                    if u * total < weight:
+                        best = near[place]
         state.leaves[vertex] = best
-        _shift(state, best, 1, degree)
+        _shift(state, best, 1.0, degree)
     return word
+
+
+@kernel
+def _own_chances(graph: Weighted, state: _State, chances: Floats) -> None:
+    for vertex in range(len(graph.degrees)):
+        own, degree = state.leaves[vertex], graph.degrees[vertex]
+        found = _neighbouring(graph, state, vertex)
+        _shift(state, own, -1.0, degree)
+        top, total = state.gains[_log_likelihoods(state, found, degree)], 0.0
+        for place in range(found):
+            if state.gains[state.near[place]] > top - NEGLIGIBLE:
+                total += math.exp(state.gains[state.near[place]] - top)
+        chances[vertex] = math.exp(state.gains[own] - top) / total
+        _shift(state, own, 1.0, degree)
 
 
 @step
@@ -99,14 +113,18 @@ def _neighbouring(graph: Weighted, state: _State, vertex: int) -> int:
     for at in range(graph.indptr[vertex], graph.indptr[vertex + 1]):
         leaf = np.uint32(state.leaves[np.uint32(graph.indices[np.uint32(at)])])
         state.near[np.uint32(found)] = leaf
-        found += (state.links[leaf] == 0) & (leaf != own)
+        if (state.links[leaf] == 0) & (leaf != own):
+            found += 1
         state.links[leaf] += 1
     return found
 
 
 @step
-def _log_likelihoods(state: _State, found: int, degree: float) -> None:
-    """A group's log-likelihood is a sum along its path from the root, and the log of its size."""
+def _log_likelihoods(state: _State, found: int, degree: float) -> Any:
+    """Fill in the `gains` of the groups that are `near`, and return the likeliest of them.
+
+    A group's log-likelihood is a sum along its path from the root, and the log of its size.
+    """
     parents, links, gains, touched = state.parents, state.links, state.gains, state.touched
     first = len(touched)
     for place in range(found):  # Listed so that a child comes before its parent.
@@ -123,12 +141,17 @@ def _log_likelihoods(state: _State, found: int, degree: float) -> None:
         penalty = degree * state.degrees[node] * state.penalties[node]
         gains[node] = gains[parents[node]] + links[node] * state.rises[node] - penalty
         links[node] = state.marks[node] = 0
+    best = state.near[0]
     for place in range(found):
-        gains[state.near[place]] += state.log_sizes[state.near[place]]
+        leaf = state.near[place]
+        gains[leaf] += state.log_sizes[leaf]
+        if gains[leaf] > gains[best]:
+            best = leaf
+    return best
 
 
 @step
-def _shift(state: _State, leaf: int, sign: int, degree: float) -> None:
+def _shift(state: _State, leaf: int, sign: float, degree: float) -> None:
     """Take a vertex out of a group, or put it in."""
     state.sizes[leaf] += sign
     state.log_sizes[leaf] = math.log(state.sizes[leaf] + PSEUDOCOUNT)

@@ -9,8 +9,13 @@ from padic.engine.compiling import kernel
 from padic.engine.instructions import mul_wide
 from padic.engine.pool import Pool, chunks
 from padic.engine.random import Word, derive, draw, stream
-from padic.groups.levels import Array, pairs_by_level
+from padic.groups.levels import pairs_by_level
 from padic.groups.ratio import log_likelihood
+from padic.network import Array
+
+SECONDS_PER_STEP = 3e-9  # Rough, as measured: for one part or one end, at one level.
+ROW_BYTES = 16  # Of a shuffle's two counts.
+TIE = 1e-9  # Scores within this share of each other are equal, and a tie counts against the data.
 
 
 class _Parts(NamedTuple):
@@ -34,8 +39,7 @@ def p_values(groups: Array, ends: Array, permutations: int, seed: int, pool: Poo
         (around, own), (links, inside) = _shuffles(two, parts, ends, permutations, key, pool).mT
         share = own / around  # Parts differ in size, so a shuffle changes this too.
         scores.append((inside - share * links) / np.sqrt(share * (1 - share)))
-    # A tie counts against the data, whatever the rounding.
-    return [float(np.mean(x >= x[0] - 1e-9 * (1 + abs(x[0])))) for x in scores]
+    return [float(np.mean(x >= x[0] - TIE * (1 + abs(x[0])))) for x in scores]
 
 
 def _shuffles(groups: Array, parts: Array, ends: Array, count: int, key: int, pool: Pool) -> Array:
@@ -49,9 +53,9 @@ def _shuffles(groups: Array, parts: Array, ends: Array, count: int, key: int, po
     links = links[:, (links[0] != links[1]) & (groups[0, links[0]] == groups[0, links[1]])]
     fields = groups, groups[0].searchsorted(groups[0]), np.bincount(parts)[order], links
     task = functools.partial(_count, _Parts(*(x.astype(np.uint32, "C") for x in fields)), key)
-    seconds = 3e-9 * len(groups) * (len(order) + links.size)
+    seconds = SECONDS_PER_STEP * len(groups) * (len(order) + links.size)
     first = task(range(1))  # Compiles on this thread.
-    rest = [range(rows.start + 1, rows.stop + 1) for rows in chunks(count, seconds, 16)]
+    rest = [range(rows.start + 1, rows.stop + 1) for rows in chunks(count, seconds, ROW_BYTES)]
     return np.hstack([first, *pool.map(task, rest, "Permutations")])
 
 
@@ -71,7 +75,8 @@ def _count_inside(
         for part in range(len(places)):  # Fisher and Yates's shuffle, from the front.
             state, word = draw(state)
             other = parts.first[part] + mul_wide(word, np.uint64(part + 1 - parts.first[part]))[0]
-            other = other if start + row else np.uint64(part)
+            if start + row == 0:  # The data themselves.
+                other = np.uint64(part)
             places[part] = places[other]
             places[other] = part
         for level in range(len(parts.groups)):
@@ -82,5 +87,6 @@ def _count_inside(
                 pairs += np.int64(totals[own[part]]) * parts.sizes[part]
                 totals[own[part]] += parts.sizes[part]
             for edge in range(parts.ends.shape[1]):
-                edges += own[parts.ends[0, edge]] == own[parts.ends[1, edge]]
+                if own[parts.ends[0, edge]] == own[parts.ends[1, edge]]:
+                    edges += 1
             found[0, row, level], found[1, row, level] = pairs, edges

@@ -9,8 +9,8 @@ from scipy.optimize import brentq, minimize_scalar
 from scipy.special import betaincinv, chdtri, xlog1py, xlogy
 
 from padic.arithmetic import is_prime, prime_from
-from padic.groups.levels import Array
-from padic.interval import DROP
+from padic.estimates import DROP, LEVEL
+from padic.network import Array
 
 MISFIT_LEVEL = 0.01  # A ratio is ruled out at a p-value below this.
 MAX_LOG_RATIO = math.log(10**9 + 7)  # The search for a ratio ends here, which stands for infinity.
@@ -53,8 +53,8 @@ def log_likelihood(edges: Array, pairs: Array, chances: Array) -> Any:
 
 def clopper_pearson(edges: Array, pairs: Array) -> tuple[Array, Array]:
     """Return the ends of the 95% interval for each level's chance."""
-    low = betaincinv(edges, pairs - edges + 1, 0.025)
-    high = betaincinv(edges + 1, pairs - edges, 0.975)
+    low = betaincinv(edges, pairs - edges + 1, LEVEL / 2)
+    high = betaincinv(edges + 1, pairs - edges, 1 - LEVEL / 2)
     return np.where(edges > 0, low, 0), np.where(edges < pairs, high, 1)
 
 
@@ -66,7 +66,7 @@ def profile(pairs: Array, edges: Array, log_ratio: float) -> tuple[float, float]
         """Of the log-likelihood, against the log of the innermost chance."""
         return float(((edges - pairs * top * shape) / (1 - top * shape)).sum())
 
-    top = 1 - 1e-9
+    top = 1 - 1e-9  # At a chance of 1 the slope is infinite.
     chances = shape * (brentq(slope, 0, top, xtol=1e-30) if slope(top) < 0 else top)
     gap = log_likelihood(edges, pairs, edges / pairs) - log_likelihood(edges, pairs, chances)
     return float(2 * gap), float(chances @ pairs / pairs.sum())

@@ -3,40 +3,42 @@
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
 from padic.engine.pool import Pool
-from padic.groups.found import Groups, groups_of
-from padic.groups.network import Network, attributes_of
+from padic.estimates import LEVEL
+from padic.groups.found import groups_of
 from padic.hierarchy import Hierarchy
 from padic.inference import verdict
 from padic.inference.chains import ChainFit, fit_chains
+from padic.inference.chance import SizeNull
 from padic.inference.comparison import Comparison, Family, compare
-from padic.inference.graph_test import Rewired
-from padic.inference.hierarchy_test import ChanceTest, HierarchyTest
-from padic.inference.monte_carlo import is_close
-from padic.inference.observation import Observation, as_observation
+from padic.inference.evidence import Evidence
+from padic.inference.hierarchy_test import HierarchyTest
+from padic.inference.observation import observe
 from padic.inference.power import Power, power_at
-from padic.interval import LEVEL
+from padic.shown import Result
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Assessment:
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class Assessment(Result, Evidence):
     """The answer of `assess`. Printed, or shown in a notebook, it is the verdict.
+
+    Its `outcome` is "chance", "structure", "groups" or "untestable", by its `p_value`.
 
     Attributes
     ----------
     seen : Observation
         What was tested.
-    p_value : float
-        The largest over the ordinary explanations, or 1 if the data can show nothing.
     tests : tuple of ChanceTest
         Each ordinary explanation, with `name`, `p_value` and `ruled_out`.
+    nulls : tuple of Null
+        Those explanations, with their wording and the ranges of their parameters.
     rewired : Rewired or None
-        For a graph with cycles, its `cycles`, its `triangles` and the vertices `outside` its
-        largest cluster, beside those of its rewirings.
+        For contacts, their `cycles`, their `triangles` and the vertices `outside` the largest
+        cluster, beside those of their rewirings.
     groups : Groups or None
         What `find_groups` finds in a graph that is more than chance, if it finds any.
     seed : int
@@ -47,37 +49,25 @@ class Assessment:
     `power`, `chains`, `models` and `hierarchies` are computed on first use, on this machine.
     """
 
-    seen: Observation
-    p_value: float
-    tests: tuple[ChanceTest, ...]
-    rewired: Rewired | None
-    groups: Groups | None
     seed: int
     _workers: int | None = None
     _force: bool = False
-    _comparison: Comparison | None = field(default=None, init=False)
-
-    @property
-    def outcome(self) -> Literal["chance", "structure", "groups"]:
-        """It is "chance" unless that is ruled out; then "groups" if some are found."""
-        return "chance" if self.p_value > LEVEL else "groups" if self.groups else "structure"
-
-    @property
-    def close(self) -> bool:
-        """Whether the p-value is within a factor of two of 0.05."""
-        return bool(is_close(self.p_value))
+    _compared: list[Comparison] = field(default_factory=list, init=False)  # Once it is made.
 
     @cached_property
     def power(self) -> tuple[Power, ...]:
         """How often such data would show equal groups: one entry, or none if none can be made."""
-        return power_at(self.seen, self.seed, Pool(self._workers)) if self.tests else ()
+        if not (self.rewired or self.by_sizes):
+            return ()
+        return power_at(self.seen, self.seed, Pool(self._workers))
 
     @cached_property
     def chains(self) -> ChainFit | None:
         """R and k, if all sizes are known and the data may be an outbreak; see `fit_chains`."""
         seen = self.seen
-        partial = seen.evidence == "largest sizes" or seen.fragments
-        return None if partial or seen.has_cycles else fit_chains(seen)
+        if seen.evidence == "largest sizes" or seen.fragments or seen.has_cycles:
+            return None
+        return fit_chains(seen)
 
     @property
     def finding(self) -> str:
@@ -86,8 +76,8 @@ class Assessment:
 
     @property
     def verdict(self) -> str:
-        """The finding, what it rests on, and what further data would help, in paragraphs."""
-        return "\n\n".join(verdict.paragraphs(self))
+        """The finding, what it rests on, and what it does not show, in paragraphs."""
+        return "\n\n".join(self._blocks())
 
     def compare(
         self, *, force: bool = False, workers: int | None = None, executor: Executor | None = None
@@ -112,9 +102,9 @@ class Assessment:
             Each family's best fit and p-value, and the hierarchies that remain.
         """
         pool = Pool(self._workers if workers is None else workers, executor)
-        found = self._comparison or compare(self.seen, self.seed, pool, force or self._force)
-        vars(self).update(_comparison=found)
-        return found
+        if not self._compared:
+            self._compared.append(compare(self.seen, self.seed, pool, force or self._force))
+        return self._compared[0]
 
     @property
     def models(self) -> tuple[Family, ...]:
@@ -132,14 +122,20 @@ class Assessment:
         return self.compare().searched
 
     def to_frame(self) -> pd.DataFrame:
-        """Return the table of `compare`, with a row for each model family.
+        """Return a row for each ordinary explanation. The model families are in `compare`.
 
         Returns
         -------
         pandas.DataFrame
-            The best fit, its score and error, the goodness-of-fit p-value, and whether it passes.
+            The `explanation`, `its p-value` and whether it is `ruled out`. Each row also has the
+            `outcome`, its `p_value` and whether that is only a bound, the `finding`, the `verdict`,
+            and the file's name and options if the data come from `read_network`.
         """
-        return self.compare().to_frame()
+        tests = [(*test, test.ruled_out) for test in self.tests] or [("none", 1.0, False)]
+        frame = pd.DataFrame(tests, columns=["explanation", "its p-value", "ruled out"])
+        fields = "outcome", "p_value", "p_value_is_bound", "finding", "verdict"
+        options = {k: str(x) if isinstance(x, list) else x for k, x in self.seen.reading.items()}
+        return frame.assign(**{name: getattr(self, name) for name in fields}, **options)
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -154,16 +150,16 @@ class Assessment:
             "verdict": self.verdict,
         }
 
-    def __repr__(self) -> str:
-        return verdict.as_text(verdict.paragraphs(self))
-
-    def _repr_html_(self) -> str:
-        return verdict.as_html(verdict.paragraphs(self))
+    def _blocks(self) -> list[str]:
+        # R and k describe the data only while some kind of chain remains possible.
+        as_outbreak = any(isinstance(x, SizeNull) and x.is_outbreak for x in self.remaining)
+        return verdict.paragraphs(self, self.chains if as_outbreak else None)
 
 
 def assess(
     seen: Any,
     *,
+    smallest: int | None = None,
     force: bool = False,
     seed: int | None = None,
     workers: int | None = None,
@@ -177,7 +173,11 @@ def assess(
     ----------
     seen : Observation, graph or list of sizes
         A plain list holds every cluster. If it has no single case, or a graph has no isolated
-        vertex, the test does without their number.
+        vertex, the test does without their number. A graph's links are contacts, unless
+        `graph.graph["edge_kind"]` is "infections", "groups", "correlations" or "distances".
+    smallest : int, optional
+        The smallest cluster that would have been listed, as 5 for a register of outbreaks with five
+        cases or more. By default that is 1 if a single case is listed, and otherwise 2.
     force : bool
         Run even if that is estimated to take over an hour.
     seed : int, optional
@@ -194,18 +194,24 @@ def assess(
 
     Examples
     --------
-    >>> assess(Observation(136, [44, 17, 11]), seed=1).finding
+    >>> assess(padic.Observation(136, [44, 17, 11]), seed=1).finding
     'These clusters could be chance: ordinary chains of transmission give such sizes.'
     """
-    given, seen = seen, as_observation(seen).completed()
+    seen = observe(seen).completed()
+    if smallest is not None:
+        seen = replace(seen, smallest=smallest)
     test = HierarchyTest(seen, force=force, seed=seed, workers=workers, executor=executor)
-    found, groups = test.run(seen), None
-    if found.rewired and found.p_value <= LEVEL:
-        network = Network(seen.labels, seen.ends.reshape(-1, 2).T, attributes_of(given))
-        if found.groups is None:
-            groups = groups_of(network, test.seed, Pool(workers, executor))
-        else:  # The test has searched already, but knew no attributes.
-            groups = replace(found.groups, network=network)
+    found = test.run(seen)
+    groups = found.groups if found.p_value <= LEVEL else None
+    if groups is None and seen.network and found.rewired and found.p_value <= LEVEL:
+        groups = groups_of(seen.network, test.seed, Pool(workers, executor))
     return Assessment(
-        seen, found.p_value, found.tests, found.rewired, groups or None, test.seed, workers, force
+        seen,
+        found.tests,
+        found.nulls,
+        found.rewired,
+        groups or None,
+        seed=test.seed,
+        _workers=workers,
+        _force=force,
     )

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,18 +12,28 @@ from scipy.optimize import brentq, minimize_scalar
 from scipy.special import bdtrc, betainc, gammaln, xlog1py
 
 from padic.checks import check_int, check_positive
+from padic.estimates import DROP, Interval
 from padic.inference.observation import Observation, as_observation, check_sizes
-from padic.interval import DROP, Interval
-from padic.models.branching import log_chain_size, log_offspring, recorded_sizes
+from padic.models.branching import RESOLUTION, log_chain_size, log_offspring, recorded_sizes
+from padic.shown import Result
 
+# The search's bounds, which stand for 0 and for infinity.
 LOG_R = math.log(1e-8), math.log(1e3)
 LOG_K = math.log(1e-8), math.log(1e5)
 MAX_TERMS = 10**6  # Of the likelihood, which sums over the true sizes behind those recorded.
+PRECISION = 1e-4  # Of the search, in logs. An estimate below it is 0.
+LEAST_CHANCE = 1e-300  # Keeps a logarithm finite.
+# A law's sum is exact to about these, by the transform and term by term.
+TRANSFORM_ERROR, SUM_ERROR = 1e-9, 1e-13
+# True sizes are summed to 10 standard deviations each way, with more for a skewed law.
+DEVIATIONS, SKEW_ROOM = 10, 25
+# A case that infects 40 times the scale of the law is rarer than a float can tell.
+TAIL_SCALES, TAIL_POINTS = 40, 4000
 LogLikelihood = Callable[[float, float], float]
 
 
 @dataclass(frozen=True, repr=False)
-class ChainFit:
+class ChainFit(Result):
     """The answer of `fit_chains`.
 
     Attributes
@@ -53,6 +63,7 @@ class ChainFit:
     smallest: int
     observed: float
     growing: bool
+    _counts: dict[int | None, Counter[int]] = field(compare=False)  # By the chains' generations.
     seed: ClassVar[None] = None
 
     def share_causing(self, transmission: float = 0.8) -> float:
@@ -77,7 +88,7 @@ class ChainFit:
         R, k = self.R.value, min(self.k.value, math.exp(LOG_K[1]))
         if not (0 < R < math.inf and k > 0):
             return math.nan
-        counts = np.unique(np.geomspace(1, 40 * (1 + R + R / k), 4000).astype(int))
+        counts = np.unique(np.geomspace(1, TAIL_SCALES * (1 + R + R / k), TAIL_POINTS).astype(int))
         cases = betainc(counts, k, R / (R + k))  # The share who infect at least so many.
         caused = np.r_[1, betainc(counts[1:] - 1, k + 1, R / (R + k))]  # And what they cause.
         return float(np.interp(share, caused[::-1], cases[::-1]))
@@ -85,7 +96,8 @@ class ChainFit:
     @property
     def parameters(self) -> dict[str, Any]:
         """What was asked, as plain values."""
-        return {name: value for name, value in vars(self).items() if name not in ("R", "k")}
+        fitted = "R", "k", "_counts"
+        return {name: value for name, value in vars(self).items() if name not in fitted}
 
     def to_frame(self) -> pd.DataFrame:
         """Return the estimates as a table.
@@ -97,18 +109,46 @@ class ChainFit:
         """
         return pd.DataFrame([self.R, self.k], pd.Index(["R", "k"], name="parameter"))
 
-    def __repr__(self) -> str:
+    def tail(self) -> pd.DataFrame:
+        """Return the data beside the fitted law.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For each size, or each number infected, the share of chains or of cases that have at
+            least so many: as `observed`, and as `fitted`.
+        """
+        counts = sum(self._counts.values(), Counter[int]())
+        values = np.arange(max(counts, default=0) + 1)
+        R, k = np.clip([self.R.value, self.k.value], *np.exp([LOG_R, LOG_K]).T)
+        if self.method == "offspring":
+            first, law = 0, np.exp(log_offspring(values, 1, self.observed * R, k))
+        else:
+            first, law = self.smallest, np.zeros(len(values))
+            for age, own in self._counts.items():
+                ages = None if age is None else range(age, age + 1)
+                chances = recorded_sizes(len(values) - 1, R, k, self.observed, ages)
+                listed = max(1 - chances[:first].sum(), RESOLUTION)
+                law += chances / listed * own.total() / self.chains
+        shares = {
+            "observed": [counts[int(x)] / max(counts.total(), 1) for x in values],
+            "fitted": law,
+        }
+        table = pd.DataFrame(shares, pd.Index(values, name="at least")).iloc[first:]
+        return (1 - table.cumsum() + table).clip(0)
+
+    def _blocks(self) -> list[str]:
         source = "their sizes" if self.method == "sizes" else "who infected whom"
-        lines = [
-            f"Chains: {self.chains:,}, with {self.cases:,} cases. Fitted to {source}.",
+        sentences = [f"Chains: {self.chains:,}, with {self.cases:,} cases. Fitted to {source}."]
+        if not math.isnan(share := self.share_causing()):
+            sentences.append(f"At these values, {share:.0%} of cases cause 80% of transmission.")
+        if self.smallest > 1:
+            sentences.append(f"Chains of under {self.smallest} cases are taken as not recorded.")
+        return [
             f"R = {self.R}: how many others a case infects, with its 95% interval.",
             f"k = {self.k}: the dispersion. The smaller it is, the more superspreading.",
+            " ".join(sentences),
         ]
-        if not math.isnan(share := self.share_causing()):
-            lines.append(f"At these values, {share:.0%} of cases cause 80% of transmission.")
-        if self.smallest > 1:
-            lines.append(f"Chains of under {self.smallest} cases are taken as not recorded.")
-        return "\n".join(lines)
 
 
 def fit_chains(
@@ -163,18 +203,9 @@ def fit_chains(
             f"{seen.n:,} cases; if they are all the chains from some size up, pass the plain list "
             "with that size as smallest="
         )
-    if seen.fragments:
-        raise ValueError(
-            "most infectors in this line list have no row, so it shows only fragments of the "
-            "chains, and R and k would be wrong; add a row for each infector"
-        )
-    least = 1 if seen.singles_counted else 2
-    least = least if smallest is None else check_int("smallest", smallest, 1)
-    if seen.sizes[-1] < least:
-        raise ValueError(
-            f"a chain of {seen.sizes[-1]:,} is listed, under smallest={least}; leave out the "
-            "smaller chains, or lower smallest"
-        )
+    if smallest is not None:
+        seen = replace(seen, smallest=smallest)
+    least = seen.smallest
     active, ages = set(infectious), _by_generations(sizes, seen, generations)
     if active and (seen.offspring is None or generations is not None):
         raise ValueError(
@@ -182,17 +213,21 @@ def fit_chains(
             "generations=; for sizes, give generations= alone"
         )
     if seen.offspring is None or generations is not None:
-        method = "sizes"
+        method, counts = "sizes", ages
         parts = [
             _of_ended(each, least, found) if age is None else _of_growing(each, age, least, found)
             for age, each in ages.items()
         ]
     else:
         method = "offspring"
-        parts = [_of_offspring(_finished_cases(seen, active), len(seen.sizes), least, found)]
+        offspring = _finished_cases(seen, active)
+        parts, counts = (
+            [_of_offspring(offspring, len(seen.sizes), least, found)],
+            {None: Counter(offspring)},
+        )
     R, k = _maximise(lambda R, k: sum(part(R, k) for part in parts))
     growing = bool(active) or set(ages) != {None}
-    return ChainFit(R, k, len(seen.sizes), seen.n, method, least, found, growing)
+    return ChainFit(R, k, len(seen.sizes), seen.n, method, least, found, growing, counts)
 
 
 def _by_generations(sizes: Any, seen: Observation, generations: Any) -> dict[Any, Counter[int]]:
@@ -242,8 +277,8 @@ def _of_growing(sizes: Counter[int], age: int, smallest: int, found: float) -> L
 
     def likelihood(R: float, k: float) -> float:
         law = recorded_sizes(top, R, k, found, range(age, age + 1))
-        recorded = law[smallest:].sum() + max(1 - law.sum() - 1e-9, 1e-11)
-        return float(counts @ np.log(law[list(sizes)] / recorded + 1e-300))
+        recorded = law[smallest:].sum() + max(1 - law.sum() - TRANSFORM_ERROR, RESOLUTION)
+        return float(counts @ np.log(law[list(sizes)] / recorded + LEAST_CHANCE))
 
     return likelihood
 
@@ -269,15 +304,15 @@ def _at_least(size: int, found: float) -> LogLikelihood:
     """Return the log of the chance that a chain is recorded with at least this size."""
     if size == 1 == found:
         return lambda R, k: 0.0
-    top = _true_sizes(size, found).stop + 20
+    top = _true_sizes(size, found).stop + 2 * DEVIATIONS
     _check_terms(top)
     s = np.arange(1, top)
     enough = bdtrc(np.minimum(size - 1, s), s, found)
 
     def log_chance(R: float, k: float) -> float:
         law = np.exp(log_chain_size(s, R, k))
-        beyond = max(1 - law.sum() - 1e-13, 0)  # Endless chains too; never rounding error.
-        return math.log(enough @ law + beyond + 1e-300)
+        beyond = max(1 - law.sum() - SUM_ERROR, 0)  # Endless chains too; never rounding error.
+        return math.log(enough @ law + beyond + LEAST_CHANCE)
 
     return log_chance
 
@@ -285,7 +320,7 @@ def _at_least(size: int, found: float) -> LogLikelihood:
 def _true_sizes(recorded: int, found: float) -> range:
     """The sizes that a chain with so many found cases may really have."""
     missed = (1 - found) / found
-    reach = 10 * math.sqrt(recorded * missed / found) + 25 * missed
+    reach = DEVIATIONS * math.sqrt(recorded * missed / found) + SKEW_ROOM * missed
     return range(max(recorded, int(recorded / found - reach)), int(recorded / found + reach) + 1)
 
 
@@ -307,9 +342,9 @@ def _maximise(likelihood: LogLikelihood) -> tuple[Interval, Interval]:
         return _peak(lambda log_R: likelihood(math.exp(log_R), math.exp(log_k)), LOG_R)
 
     log_k, top = _peak(lambda log_k: best_R(log_k)[1], LOG_K)
-    log_k = next((end for end in LOG_K[::-1] if best_R(end)[1] > top - 1e-4), log_k)
+    log_k = next((end for end in LOG_K[::-1] if best_R(end)[1] > top - PRECISION), log_k)
     log_R = best_R(log_k)[0]
-    edge = (end for end in LOG_R if likelihood(math.exp(end), math.exp(log_k)) > top - 1e-4)
+    edge = (end for end in LOG_R if likelihood(math.exp(end), math.exp(log_k)) > top - PRECISION)
     return (
         _interval(lambda x: best_k(x)[1] - top + DROP, next(edge, log_R), LOG_R),
         _interval(lambda x: best_R(x)[1] - top + DROP, log_k, LOG_K),
@@ -317,7 +352,7 @@ def _maximise(likelihood: LogLikelihood) -> tuple[Interval, Interval]:
 
 
 def _peak(function: Callable[[float], float], ends: tuple[float, float]) -> tuple[float, float]:
-    found = minimize_scalar(lambda x: -function(x), bounds=ends, options={"xatol": 1e-4})
+    found = minimize_scalar(lambda x: -function(x), bounds=ends, options={"xatol": PRECISION})
     return found.x, -found.fun
 
 
@@ -329,11 +364,11 @@ def _interval(margin: Callable[[float], float], peak: float, ends: tuple[float, 
         while inner != end:
             outer = end if abs(step) >= abs(end - inner) else inner + step
             if margin(outer) < 0:
-                return float(brentq(margin, inner, outer, xtol=1e-5))
+                return float(brentq(margin, inner, outer, xtol=PRECISION / 10))
             inner, step = outer, 2 * step
         return end
 
     # Along a ridge, the other parameter meets its bound first. So near an end is at that end.
     value, low, high = (math.exp(x) for x in (peak, *map(limit, ends)))
     value, high = (math.inf if x > math.exp(ends[1]) / 10 else x for x in (value, high))
-    return Interval(0.0 if value < 1e-4 else value, 0.0 if low < 1e-4 else low, high)
+    return Interval(0.0 if value < PRECISION else value, 0.0 if low < PRECISION else low, high)

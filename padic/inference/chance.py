@@ -1,20 +1,22 @@
 """The ordinary explanations of cluster sizes, and the hierarchies that are their alternative.
 
-Each is a family of models, laid out over the unit cube so that its settings can be spread evenly.
+A test tries settings all over each one's ranges, and takes the most favourable. The spacing of a
+parameter only decides where those settings lie closest.
 """
 
 from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from padic.inference.summary import Summary
+from padic.inference.nulls import Null, Parameter, by_ratio
+from padic.inference.observation import Observation
+from padic.inference.recording import Recording
 from padic.models.base import Floats, Model
 from padic.models.branching import ObservedChains
 from padic.models.chains import Chains
@@ -23,141 +25,154 @@ from padic.models.overdispersed import Overdispersed
 from padic.models.parg import blocks
 from padic.models.sampler import Sampler
 
-M = TypeVar("M", bound=Model)
-
-TRIES = 3  # Without single cases, a graph is the nearest to n linked vertices of so many.
-
-
-@dataclass(frozen=True)
-class Recording:
-    """How sizes were recorded. Without single cases, n counts only those in larger clusters."""
-
-    summary: Summary
-    singles_counted: bool
-
-    @property
-    def complete(self) -> bool:
-        """Whether every cluster is listed, single cases too."""
-        return self.singles_counted and len(self.summary.bins) > 1 and not self.summary.listed
-
-    @property
-    def work(self) -> int:
-        """About how many vertices a draw must simulate."""
-        return self.summary.n * (1 if self.singles_counted else TRIES)
-
-    def density(self, rows: NDArray[Any]) -> Floats:
-        """Return what tells how dense each row is: its clusters, or else its largest size."""
-        summary = self.summary
-        few = summary.listed or len(summary.bins) == 1
-        counts = summary.largest(rows)[..., 0] if few else summary.components(rows)
-        return np.asarray(2 * np.sqrt(counts))
-
-    def sampler(self, model: Model) -> Sampler:
-        """Return a sampler of a model's sizes, as they would have been recorded."""
-        sampler = self.summary.sampler(model, np.array([model.density], float))
-        if self.singles_counted:
-            return sampler
-        draw = functools.partial(self._without_singles, sampler.draw, model.n)
-        return sampler._replace(draw=draw, seconds=TRIES * sampler.seconds)
-
-    def model(self, make: Callable[[int], M]) -> M:
-        """Return the model that `make` gives for the number of vertices that suits the record."""
-        n = self.summary.n
-        model = make(n)
-        for _ in range(0 if self.singles_counted else 2):
-            sampler = model.sampler(np.array([model.density], float), 1, (1, 2))
-            _, singles = sampler.draw(0, range(2 + 3000 // n))[0].mean(axis=0)
-            model = make(round(model.n * min(n / (model.n - singles + 0.1), 50 * n / model.n)))
-        return model
-
-    def chains(self, R: float, k: float, **seen: Any) -> Sampler:
-        """Return a sampler of chains; the keywords are those of `ObservedChains`."""
-        summary, smallest = self.summary, 1 if self.singles_counted else 2
-        model = ObservedChains(summary.n, R, k, smallest=smallest, **seen)
-        return summary.cut(model.sampler(summary.k, summary.bins))
-
-    def _without_singles(
-        self, draw: Callable[..., NDArray[Any]], vertices: int, key: int, rows: range
-    ) -> NDArray[Any]:
-        summary = self.summary
-        tries = draw(key, range(TRIES * rows.start, TRIES * rows.stop))
-        tries = tries.reshape(len(rows), TRIES, tries.shape[-1])
-        misses = abs(vertices - summary.binned(tries)[..., 0] - summary.n)
-        found: NDArray[Any] = tries[None, np.arange(len(rows)), misses.argmin(axis=1)]
-        summary.binned(found)[..., 0] = 0
-        summary.largest(found)[summary.largest(found) == 1] = 0
-        return found
+GROWING_R = 1.5  # Chains that still grow may have up to this R, where ended ones have up to 1.
+LEAST_R = 0.01  # At 0 there would be no chain of two.
+RARELY_LISTED = 1e-7  # No register rests on chains that reach its smallest size so seldom.
+GIVEN_POINTS = 9  # The values of k that are tried where the number of chains fixes R.
+OVERHANG = 0.03  # The share of the settings that lie at each end of a range.
+_DEGREE_PLACES = (0, 0.12, 0.3, 0.88, 1)  # Most settings lie where a giant component forms.
 
 
-class NullFamily(NamedTuple):
-    """`sampler(recording, point)` draws at a point of the unit cube; so many `points` cover it.
+def _has_clusters(seen: Observation) -> bool:
+    return 1 < seen.sizes[0] < seen.n
 
-    `given_clusters(n, clusters)` gives the points that make exactly so many clusters, if any do.
-    `limit` is a simpler family nested in this one, so its p-value is a lower bound.
-    """
 
-    name: str
-    sampler: Callable[[Recording, Floats], Sampler]
-    points: int
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SizeNull(Null):
+    """A family of models of cluster sizes."""
+
+    suits: Callable[[Observation], bool] = _has_clusters
+    make_sampler: Callable[..., Sampler]  # Takes a recording, and each parameter by its name.
+    points: int  # So many settings cover the ranges.
+    reason: str = ""  # Completes "These clusters could be chance: ...".
+    precedence: int = 0  # Of the nulls that remain, a verdict gives the reason of the lowest.
+    model: type[Model] | None = None  # The class that stands for it in `HierarchyTest`.
+    limit: SizeNull | None = None  # A simpler null within this one, whose p-value is a lower bound.
+    is_outbreak: bool = False
+    # Takes n and a number of clusters, and gives the points that make exactly so many.
     given_clusters: Callable[[int, int], Floats] | None = None
-    limit: NullFamily | None = None
+
+    def setting(self, point: Floats, n: int) -> dict[str, Any]:
+        """Return each parameter's value at a point of the unit cube."""
+        return {x.name: x.at(place, n) for x, place in zip(self.parameters, point, strict=False)}
+
+    def sampler(self, recording: Recording, point: Floats) -> Sampler:
+        """Return a sampler of sizes at a point of the unit cube."""
+        return self.make_sampler(recording, **self.setting(point, recording.summary.n))
 
 
-def _between(u: float, low: float, high: float) -> float:
-    return float(low * (high / low) ** u)
+@functools.cache
+def settings(null: SizeNull, skip: int = 0) -> Floats:
+    """Return a null's points: the Halton sequence, stretched so that some lie on the faces."""
+    from scipy.stats.qmc import Halton  # A slow import, which a graph's test does not need.
+
+    sequence = Halton(len(null.parameters), scramble=False).fast_forward(1 + skip)
+    return np.asarray(((1 + 2 * OVERHANG) * sequence.random(null.points) - OVERHANG).clip(0, 1))
 
 
-def _degree(u: float, n: int) -> float:
-    """Mean degrees from empty to connected, closest where a giant component forms."""
-    return float(np.interp(u, [0, 0.12, 0.3, 0.88, 1], [0.02, 0.6, 1, 3, math.log(n) + 5]))
+def _connected(n: int) -> float:
+    """A mean degree at which over 99% of random graphs are connected."""
+    return math.log(n) + 5
 
 
-def _dispersion(u: float) -> float:
-    return _between(u / 0.75, 0.03, 2) if u < 0.75 else 0.5 / max(1 - u, 1e-4)
+def _half(n: int) -> float:
+    return n / 2
 
 
-def _equal_mixing(recording: Recording, point: Floats) -> Sampler:
-    degree = _degree(point[0], recording.summary.n)
+def _degree_knots(low: float, high: float) -> list[float]:
+    return [low, 0.6, 1, 3, high]
+
+
+def _around_the_giant(place: float, low: float, high: float) -> float:
+    return float(np.interp(place, _DEGREE_PLACES, _degree_knots(low, high)))
+
+
+def _near_the_top(place: float, low: float, high: float) -> float:
+    """Sizes change fastest with R as it nears 1."""
+    return float(high - (high - low) * place**1.5)
+
+
+def _up_to_poisson(place: float, low: float, high: float) -> float:
+    """Three quarters lie below 2, by ratio. The rest are even in 1 / k."""
+    if place < 0.75:
+        return by_ratio(place / 0.75, low, 2)
+    return 0.5 / max(1 - place, 0.5 / high)
+
+
+def _often_the_top(slope: float, place: float, low: float, high: float) -> float:
+    return min(high, low + slope * place)
+
+
+def _ended_or_growing(place: float, low: float, high: float) -> range | None:
+    """A third have ended. In a third all chains began at once, and in the rest one by one."""
+    if place < 1 / 3:
+        return None
+    if place < 2 / 3:
+        age = round(by_ratio(3 * place - 1, low, high - 1))
+        return range(age, age + 1)
+    oldest = 1 + round(by_ratio(3 * place - 2, low, high - 1))
+    return range(1, oldest + 1)
+
+
+def _mostly_middling(place: float, low: float, high: float) -> float:
+    """Most blocks have from 8 members to a fifth of all."""
+    logs = np.interp(place, [0, 0.12, 0.93, 1], np.log([low, 8, 2 * high / 5, high]))
+    return float(max(low, np.exp(logs)))
+
+
+def _mostly_sparse(place: float, low: float, high: float) -> float:
+    """Past a mean degree of 2.6, the blocks seldom show as several big clusters."""
+    return float(np.interp(place, [0, 0.95, 1], [low, 2.6, high]))
+
+
+DEGREE = Parameter(
+    "degree", "links per member, from nearly none to connected", 0.02, _connected, _around_the_giant
+)
+DISPERSION = Parameter(
+    "k", "the dispersion: small for superspreading, large for none", 0.03, 5000, _up_to_poisson
+)
+
+
+def _equal_mixing(recording: Recording, degree: float) -> Sampler:
     return recording.sampler(recording.model(lambda n: ER(n, 0).at_degree(degree)))
 
 
-def _unequal_mixing(recording: Recording, point: Floats) -> Sampler:
-    dispersion = _between(point[1], 0.05, 20)
-    threshold = dispersion / (1 + dispersion)  # The mean degree at which the giant forms.
-    degree = _degree(point[0], recording.summary.n) * threshold ** (1 - point[0] ** 2)
-    return recording.sampler(recording.model(lambda n: Overdispersed(n, degree, dispersion)))
+def _unequal_mixing(recording: Recording, degree: float, evenness: float) -> Sampler:
+    """Hubs form a giant component at a lower degree, so the sparser settings shrink towards it."""
+    knots = _degree_knots(DEGREE.low, DEGREE.highest(recording.summary.n))
+    giant, place = evenness / (1 + evenness), np.interp(degree, knots, _DEGREE_PLACES)
+    weight = degree * giant ** (1 - place**2)
+    return recording.sampler(recording.model(lambda n: Overdispersed(n, weight, evenness)))
 
 
-def _traced_chains(recording: Recording, point: Floats) -> Sampler:
-    R, k = 1 - point[0] ** 1.5, _dispersion(point[1])
-    if recording.singles_counted:
+def _traced_chains(recording: Recording, R: float, k: float) -> Sampler:
+    if recording.smallest == 1:
         return recording.sampler(Chains(recording.summary.n, R, k))
-    return recording.chains(max(R, 0.01), k)
+    return _recorded_chains(recording, max(R, LEAST_R), k)
 
 
 def _chains_given(n: int, clusters: int) -> Floats:
     """The number of chains is sufficient for R, so only k is left open."""
-    return np.column_stack([np.full(9, (clusters / n) ** (2 / 3)), np.linspace(0, 1, 9)])
+    place = (clusters / n) ** (2 / 3)  # Where `_near_the_top` gives R = 1 - clusters / n.
+    return np.column_stack([np.full(GIVEN_POINTS, place), np.linspace(0, 1, GIVEN_POINTS)])
 
 
-def _partial_chains(recording: Recording, point: Floats) -> Sampler:
-    """A third have ended. In the others, chains began all at once, or one after another."""
-    R, k = 1 - 0.9 * point[0] ** 1.5, _dispersion(point[1])
-    found, reported = min(1, 0.2 + point[2]), min(1, 0.1 + 1.5 * point[3])
-    kind, share = divmod(min(3 * point[4], 2.999), 1)
-    last = round(_between(share, 1, 10))
-    generations = (None, range(last, last + 1), range(1, last + 2))[int(kind)]
-    R *= 1.5 if generations else 1
-    return recording.chains(R, k, found=found, reported=reported, generations=generations)
+def _partial_chains(
+    recording: Recording, R: float, k: float, generations: range | None, **shares: float
+) -> Sampler:
+    R = GROWING_R * R if generations else R
+    return _recorded_chains(recording, R, k, generations=generations, **shares)
 
 
-def _hierarchies(recording: Recording, point: Floats) -> Sampler:
-    """Blocks of 2 to n / 2 vertices, at mean degrees where several big clusters arise."""
-    n = recording.summary.n
-    size = max(2, np.exp(np.interp(point[0], [0, 0.12, 0.93, 1], np.log([2, 8, n / 5, n / 2]))))
-    degree = np.interp(point[1], [0, 0.95, 1], [1, 2.6, 8])
-    leaving = _between(point[2], 0.01, 0.3)  # The odds that a link leaves its block.
+def _recorded_chains(recording: Recording, R: float, k: float, **seen: Any) -> Sampler:
+    summary = recording.summary
+    chains = ObservedChains(summary.n, R, k, smallest=recording.smallest, **seen)
+    if chains.chances().sum() < RARELY_LISTED:  # Ended chains at R = 1 reach any size.
+        chains = ObservedChains(summary.n, 1, k, smallest=recording.smallest)
+    return summary.cut(chains.sampler(summary.k, summary.bins))
 
+
+def _hierarchies(recording: Recording, size: float, degree: float, leaving: float) -> Sampler:
     def make(n: int) -> Model:
         count = max(2, round(n / size))
         return blocks(n, count, (count - 1) * size / (size - 1) / leaving).at_degree(degree)
@@ -165,32 +180,77 @@ def _hierarchies(recording: Recording, point: Floats) -> Sampler:
     return recording.sampler(recording.model(make))
 
 
-EQUAL_MIXING = NullFamily("equal mixing", _equal_mixing, 64)
-UNEQUAL_MIXING = NullFamily("unequal mixing", _unequal_mixing, 128, limit=EQUAL_MIXING)
-TRACED_CHAINS = NullFamily("fully traced chains", _traced_chains, 128, _chains_given)
-PARTIAL_CHAINS = NullFamily("partly seen chains", _partial_chains, 320, limit=TRACED_CHAINS)
-HIERARCHIES = NullFamily("hierarchies", _hierarchies, 512)
-NULL_FAMILIES = (EQUAL_MIXING, UNEQUAL_MIXING, TRACED_CHAINS, PARTIAL_CHAINS)
-_OF_MODEL = {ER: EQUAL_MIXING, Overdispersed: UNEQUAL_MIXING, Chains: TRACED_CHAINS}
+EQUAL_MIXING = SizeNull(
+    name="equal mixing",
+    wording="random links, with everyone equally likely to meet",
+    reason="random links give such sizes",
+    precedence=1,
+    model=ER,
+    parameters=(DEGREE,),
+    make_sampler=_equal_mixing,
+    points=64,
+)
+UNEQUAL_MIXING = SizeNull(
+    name="unequal mixing",
+    wording="random links, with some far more connected than others",
+    reason="random links give such sizes, if some are far more connected than others",
+    precedence=2,
+    model=Overdispersed,
+    parameters=(
+        DEGREE._replace(meaning="as for equal mixing; hubs lower the sparse end further"),
+        Parameter("evenness", "the gamma shape of the members' activity: small for hubs", 0.05, 20),
+    ),
+    make_sampler=_unequal_mixing,
+    points=128,
+    limit=EQUAL_MIXING,
+)
+TRACED_CHAINS = SizeNull(
+    name="fully traced chains",
+    wording="independent chains of transmission, fully traced",
+    reason="ordinary chains of transmission give such sizes",
+    precedence=0,
+    model=Chains,
+    parameters=(Parameter("R", "how many others a case infects", 0, 1, _near_the_top), DISPERSION),
+    make_sampler=_traced_chains,
+    points=128,
+    is_outbreak=True,
+    given_clusters=_chains_given,
+)
+PARTIAL_CHAINS = SizeNull(
+    name="partly seen chains",
+    wording="independent chains with cases missed, or still growing",
+    reason="chains of transmission give such sizes, if some are only partly seen",
+    precedence=3,
+    parameters=(
+        Parameter("R", f"as above, and {GROWING_R} times that if they grow", 0.1, 1, _near_the_top),
+        DISPERSION,
+        Parameter(
+            "found", "the chance that a case is found", 0.2, 1, functools.partial(_often_the_top, 1)
+        ),
+        Parameter(
+            "reported",
+            "the chance that a found case gets its cluster reported",
+            0.1,
+            1,
+            functools.partial(_often_the_top, 1.5),
+        ),
+        Parameter("generations", "how long chains that grow have run", 1, 11, _ended_or_growing),
+    ),
+    make_sampler=_partial_chains,
+    points=320,
+    is_outbreak=True,
+    limit=TRACED_CHAINS,
+)
+SIZE_NULLS = (EQUAL_MIXING, UNEQUAL_MIXING, TRACED_CHAINS, PARTIAL_CHAINS)
 
-
-def families(null: type[Model] | Sequence[type[Model]] | None) -> tuple[NullFamily, ...]:
-    """Return the families of these model classes, or all null families for None."""
-    if null is None:
-        return NULL_FAMILIES
-    models = null if isinstance(null, list | tuple) else [null]
-    if not models or not all(isinstance(m, type) and m in _OF_MODEL for m in models):
-        raise ValueError(
-            f"null must be padic.ER, padic.Overdispersed, padic.Chains, a list of them, or None "
-            f"for every ordinary explanation; got {null!r}"
-        )
-    return tuple(family for model, family in _OF_MODEL.items() if model in models)
-
-
-@functools.cache
-def settings(family: NullFamily, skip: int = 0) -> Floats:
-    """Return a family's points: the Halton sequence, stretched so that some lie on the faces."""
-    from scipy.stats.qmc import Halton  # A slow import, which a graph's test does not need.
-
-    points = Halton(5, scramble=False).fast_forward(1 + skip).random(family.points)
-    return np.asarray((1.06 * points - 0.03).clip(0, 1))
+HIERARCHIES = SizeNull(  # No null, but what the statistic learns to tell from them.
+    name="hierarchies",
+    wording="equal blocks that keep most links inside",
+    parameters=(
+        Parameter("size", "the members of a block", 2, _half, _mostly_middling),
+        Parameter("degree", "links per member", 1, 8, _mostly_sparse),
+        Parameter("leaving", "the odds that a link leaves its block", 0.01, 0.3),
+    ),
+    make_sampler=_hierarchies,
+    points=512,
+)

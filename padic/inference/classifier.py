@@ -14,13 +14,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.estimates import LEVEL
 from padic.inference.summary import Summary
 from padic.models.base import Floats
 
+# These were tuned for the power at n = 136, within a few seconds of training.
 LEARNING_RATES = (0.01, 0.01, 0.006, 0.004, 0.003, 0.002, 0.001, 0.0005, 0.0002, 0.0001)
 OTHER_NULLS_WEIGHT = 0.02  # The weight of the other kinds of chance, beside the hierarchies' 1.
 HIDDEN = (48, 24)
-ROWS = 100_000  # Of one epoch.
+ROWS, BATCH = 100_000, 512  # Of one epoch, and of one step.
+HIERARCHY_ROWS = 40_000  # The kinds of chance share the rest evenly.
+SCALING_DRAWS, LEAST_SPREAD = 8, 0.1  # Features are standardised on so many draws of each setting.
+CHECKED_ROWS, LEAST_ALARMS = 25_000, 0.02  # For the weights of the settings, of which none gets 0.
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +49,13 @@ class Classifier:
         from sklearn.neural_network import MLPClassifier
 
         drawn, rng = [hierarchies, *nulls], np.random.default_rng(0)
-        raw = _features(summary, np.vstack([np.concatenate(rows[:, :8]) for rows in drawn]))
-        trained = cls(summary, raw.mean(axis=0), raw.std(axis=0) + 0.1)
+        raw = _features(
+            summary, np.vstack([np.concatenate(rows[:, :SCALING_DRAWS]) for rows in drawn])
+        )
+        trained = cls(summary, raw.mean(axis=0), raw.std(axis=0) + LEAST_SPREAD)
         network = MLPClassifier(HIDDEN, max_iter=1, warm_start=True, random_state=0)
         weights = [np.ones(len(rows)) for rows in drawn]
-        counts = [ROWS * 2 // 5, *[ROWS * 3 // 5 // len(nulls)] * len(nulls)]
+        counts = [HIERARCHY_ROWS] + [(ROWS - HIERARCHY_ROWS) // len(nulls) for _ in nulls]
         labels = np.repeat(range(len(drawn)), counts)
         for epoch, rate in enumerate(LEARNING_RATES):
             advance(epoch)
@@ -58,16 +65,16 @@ class Classifier:
                 ]
                 for rows, w, count in zip(drawn, weights, counts, strict=True)
             ]
-            network.set_params(learning_rate_init=rate, batch_size=512)
+            network.set_params(learning_rate_init=rate, batch_size=BATCH)
             _one_epoch(network, trained._scaled(np.vstack(picked)), labels)
             layers = tuple(zip(network.coefs_, network.intercepts_, strict=True))
             trained = replace(trained, layers=layers)
             # The worst setting decides the p-value, so the next epoch weights those more.
             # A few sizes say too little about the setting for that to help.
             for place, rows in enumerate(nulls if len(summary.bins) > 1 else ()):
-                scores = trained(rows[:, : 25_000 // len(rows)])[..., place]
-                alarms = (scores >= np.quantile(scores, 0.95, axis=1).max()).mean(axis=1)
-                weights[1 + place] *= (alarms + 0.02) ** 0.5
+                scores = trained(rows[:, : CHECKED_ROWS // len(rows)])[..., place]
+                alarms = (scores >= np.quantile(scores, 1 - LEVEL, axis=1).max()).mean(axis=1)
+                weights[1 + place] *= (alarms + LEAST_ALARMS) ** 0.5
         return trained
 
     def __call__(self, rows: NDArray[Any]) -> Floats:

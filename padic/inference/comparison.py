@@ -9,15 +9,14 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from padic.engine.pool import Pool
+from padic.estimates import LEVEL
 from padic.hierarchy import Hierarchy
 from padic.inference.fit import Fit, fit_density
 from padic.inference.goodness_of_fit import goodness_of_fit
 from padic.inference.hierarchy_test import check_cost
 from padic.inference.metrics import Metric
-from padic.inference.observation import Observation
+from padic.inference.observation import Observation, as_observation
 from padic.inference.search import Candidate, Search
-from padic.inference.verdict import as_html, as_text
-from padic.interval import LEVEL
 from padic.models.achlioptas import Achlioptas
 from padic.models.base import Model
 from padic.models.chains import Chains
@@ -25,6 +24,7 @@ from padic.models.er import ER
 from padic.models.hyperbolic import Hyperbolic
 from padic.models.overdispersed import Overdispersed
 from padic.models.parg import PARG, grid
+from padic.shown import Block, Result
 
 FAMILIES: dict[type[Model], str] = {
     ER: "equal mixing",
@@ -35,10 +35,24 @@ FAMILIES: dict[type[Model], str] = {
     Chains: "chains of transmission",
 }
 REFINEMENTS = 4  # Rounds of trying the models around the best ones, before a family is ruled out.
+LEADERS, LEADER_DRAWS = 3, 8  # How many are the best ones, by at least so many draws.
+RANKING = 100  # The stages of those rounds' keys start here, past any of a search.
+EFFORT = 0.1  # Of the search, as a share of that of `fit`.
+SECONDS_PER_MEMBER, SECONDS_PER_EDGE, SECONDS_PER_PATH = 0.025, 0.004, 2e-5  # Rough, as measured.
 
 
 class Family(NamedTuple):
-    """A family's best fit, and the p-value for "some member of it produced the data"."""
+    """One family of models in a `Comparison`.
+
+    Attributes
+    ----------
+    name : str
+        Its class, such as "PARG".
+    fit : Fit
+        Its best member.
+    p_value : float
+        For "some member of it produced the data".
+    """
 
     name: str
     fit: Fit
@@ -51,7 +65,7 @@ class Family(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Comparison:
+class Comparison(Result):
     """The answer of `Assessment.compare`.
 
     A family or a hierarchy is ruled out only if a Monte Carlo goodness-of-fit test at the 5% level
@@ -98,9 +112,9 @@ class Comparison:
         ]
         return pd.DataFrame(rows, columns=columns)
 
-    def _text(self) -> tuple[list[str], list[list[str]]]:
+    def _blocks(self) -> list[Block]:
         if not self.models:
-            return ["Without links, or with all in one piece, no model can be told apart."], []
+            return ["Without links, or with all in one piece, no model can be told apart."]
         notes = [
             f"{len(self.hierarchies)} of the {len(self.searched)} hierarchies tried remain.",
             "Each check asks only whether the data lie among a model's own draws. It is not aimed "
@@ -111,26 +125,22 @@ class Comparison:
                 f"The models have exactly these {self.seen.n:,} vertices. If single ones were left "
                 "out, add them first."
             )
-        rows = [["Family", "Best fit", "Score", "Passes its check?"]]
+        rows = []
         for meaning, (_, fit, p_value) in zip(FAMILIES.values(), self.models, strict=True):
             best = [str(fit.model), f"{fit.metric} = {fit.score}"] if fit.model else ["none", ""]
             rows.append([meaning, *best, f"{'yes' if p_value > LEVEL else 'no'} ({p_value:.3f})"])
-        return notes, rows
-
-    def __repr__(self) -> str:
-        return as_text(*self._text())
-
-    def _repr_html_(self) -> str:
-        return as_html(*self._text())
+        table = pd.DataFrame(rows, columns=["Family", "Best fit", "Score", "Passes its check?"])
+        return [notes[0], table, *notes[1:]]
 
 
 def compare(seen: Observation, seed: int, pool: Pool, force: bool) -> Comparison:
     """Test and fit every family."""
-    if not seen.informative:
+    if not as_observation(seen).informative:
         return Comparison(seen, (), grid(seen.n)[1:], grid(seen.n)[1:], seed)
     edges = seen.edges or 0
-    check_cost(0.025 * seen.n + edges * (0.004 + 2 * edges / seen.n * 2e-5), force)
-    search, families, tried = Search(Metric.of(seen), seed, effort=0.1), [], {}
+    per_edge = SECONDS_PER_EDGE + SECONDS_PER_PATH * 2 * edges / seen.n
+    check_cost(SECONDS_PER_MEMBER * seen.n + per_edge * edges, force)
+    search, families, tried = Search(Metric.of(seen), seed, effort=EFFORT), [], {}
     flat = PARG(grid(seen.n)[0], 0)  # With one level it is ER, which is a family of its own.
     with threadpool_limits(1):
         for family in FAMILIES:
@@ -158,7 +168,7 @@ def _test_family(
         passed = [candidate for candidate, p_value in tested if p_value > LEVEL]
         if passed or stage == REFINEMENTS:
             break
-        leaders = search.ranked(leaders, 100 + stage, 8, pool)[:3]
+        leaders = search.ranked(leaders, RANKING + stage, LEADER_DRAWS, pool)[:LEADERS]
         around = (model for leader in leaders for model in leader.model._refinements())
         models = [model for model in dict.fromkeys(around) if model not in p_values]
     return p_values, search.successive_halving(passed or leaders, (), pool)

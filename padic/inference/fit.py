@@ -14,21 +14,32 @@ from padic.checks import check_int, check_positive, check_seed
 from padic.engine.census import column
 from padic.engine.pool import Pool
 from padic.engine.random import derive
+from padic.estimates import LEVEL, Estimate
 from padic.inference.goodness_of_fit import goodness_of_fit
 from padic.inference.metrics import Metric
-from padic.inference.monte_carlo import Estimate
 from padic.inference.observation import Observation, as_observation
 from padic.inference.search import MAX_DEGREE, Candidate, Curve, Search
-from padic.interval import LEVEL
 from padic.models.base import Model
 from padic.models.graphs import graph_sampler
+from padic.shown import Result
 
 if TYPE_CHECKING:
     import pandas as pd
 
+# A budget is some seconds of simulation, and the fewest and the most draws.
+PILOT, PLENTY = (0.1, 32, 10_000), (0.5, 0, 100_000)
+SCORE_SECONDS, FEWEST_SCORED, MOST_SCORED = 3.0, 100, 2_000_000
+PRECISION = 0.018  # The score's relative error: a little under the 2% that is promised.
+FEWEST_DRAWS = 4  # Two pairs, as the energy score's error needs.
+# The curve shows 41 densities that score within this share of the best; its peak gets 15 more.
+CURVE_POINTS, SIMILARITY_SPAN, DISTANCE_SPAN, PEAK_POINTS, PEAK_SPAN = 41, 0.95, 1.5, 15, 0.05
+MIN_ERRORS = 1.4  # A similarity that rests on a single draw is as large as its own error.
+# A density is corrected until some draws of 40,000 edges in all are within 1% of the count.
+CORRECTIONS, EDGES_DRAWN, EDGE_TOLERANCE = 6, 40_000, 0.01
+
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Fit:
+class Fit(Result):
     """The answer of `fit`: the best model, its score, and that score's curve against density.
 
     Attributes
@@ -107,16 +118,18 @@ class Fit:
         names = "density", "mean degree", self.metric, "stderr"
         return pd.DataFrame(dict(zip(names, self.curve, strict=False)))
 
-    def __repr__(self) -> str:
+    def _blocks(self) -> list[str]:
         if self.model is None:
-            return (
+            return [
                 f"No {self.family} draw, or hardly one, came near the data, so there is no winner. "
                 "Try another model, fewer sizes or a wider kernel."
-            )
-        text = f"{self.model}: {self.metric} = {self.score}, mean degree {self.mean_degree:.2f}"
+            ]
+        blocks = [f"{self.model}: {self.metric} = {self.score}, mean degree {self.mean_degree:.2f}"]
         if self.check is not None and self.check <= LEVEL:
-            text += f"\nEven so, it could hardly have produced the data (p = {self.check:.2g})."
-        return text
+            blocks.append(
+                f"Even so, it could hardly have produced the data (p = {self.check:.2g})."
+            )
+        return blocks
 
 
 def fit(
@@ -183,12 +196,10 @@ def fit(
     if not (isinstance(family, type) and issubclass(family, Model)):
         raise TypeError(f"need a model class, such as padic.ER or padic.PARG; got {family!r}")
     if realizations is not None:
-        realizations = check_int("realizations", realizations, 4)
-    top = (
-        MAX_DEGREE
-        if max_mean_degree is None
-        else check_positive("max_mean_degree", max_mean_degree)
-    )
+        realizations = check_int("realizations", realizations, FEWEST_DRAWS)
+    top = MAX_DEGREE
+    if max_mean_degree is not None:
+        top = check_positive("max_mean_degree", max_mean_degree)
     if check_int("n", fixed.pop("n", seen.n)) != seen.n:
         raise ValueError(
             f"n comes from the observation, which has {seen.n:,} vertices; for the largest few "
@@ -234,24 +245,24 @@ def fit_density(
     """Fit a model's density: a pilot run, the curve, a finer grid at its peak, a fresh score."""
     metric = search.metric
     [candidate] = pool.map(search.candidate, [model], "Bracketing")
-    draws = search.draws(candidate, 0.1, 32, 10_000)
+    draws = search.draws(candidate, *PILOT)
     pilot = search.curve(candidate, 0, draws, pool)
     best = (metric.sign * pilot.values).argmax()
     if realizations is None:
-        needed = (pilot.stderr[best] / max(pilot.values[best], 1e-100) / 0.018) ** 2 * draws
-        enough = int(min(needed, 2e6)) if pilot.near[best] else 2_000_000
+        needed = (pilot.stderr[best] / max(pilot.values[best], 1e-100) / PRECISION) ** 2 * draws
+        enough = int(min(needed, MOST_SCORED)) if pilot.near[best] else MOST_SCORED
         single = Candidate(model, candidate.densities[best : best + 1])
-        plenty = search.draws(single, 0.5, 0, 100_000)
-        realizations = search.draws(single, 3.0, 100, max(enough, plenty))
-    candidate = search.narrowed(model, pilot, 0.95 if metric.sign > 0 else 1.5, 41)
-    curve = peak = search.curve(candidate, 1, max(4, realizations // 8), pool)
+        plenty = search.draws(single, *PLENTY)
+        realizations = search.draws(single, SCORE_SECONDS, FEWEST_SCORED, max(enough, plenty))
+    span = SIMILARITY_SPAN if metric.sign > 0 else DISTANCE_SPAN
+    candidate = search.narrowed(model, pilot, span, CURVE_POINTS)
+    curve = peak = search.curve(candidate, 1, max(FEWEST_DRAWS, realizations // 8), pool)
     if len(candidate.densities) > 1:
-        candidate = search.narrowed(model, curve, 0.05, 15)
-        peak = search.curve(candidate, 2, max(4, realizations // 2), pool)
+        candidate = search.narrowed(model, curve, PEAK_SPAN, PEAK_POINTS)
+        peak = search.curve(candidate, 2, max(FEWEST_DRAWS, realizations // 2), pool)
     density = peak.densities[(metric.sign * peak.values).argmax()]
     fresh = search.curve(Candidate(model, np.array([density])), 3, realizations, pool)
-    # A similarity that rests on a single draw is as large as its own error.
-    found = fresh.near[0] and (metric.sign < 0 or fresh.values[0] > 1.4 * fresh.stderr[0])
+    found = fresh.near[0] and (metric.sign < 0 or fresh.values[0] > MIN_ERRORS * fresh.stderr[0])
     if found and metric.summary.edges is not None:
         density = _density_for_edges(model, metric.summary.edges, derive(search.seed, 4), pool)
     return Fit(
@@ -272,11 +283,11 @@ def _density_for_edges(model: Model, edges: int, key: int, pool: Pool) -> float:
     A model whose `degree_at` is exact needs none.
     """
     degree = 2 * edges / model.n
-    for _ in range(0 if model.EXACT_DEGREE or not edges else 6):
+    for _ in range(0 if model.EXACT_DEGREE or not edges else CORRECTIONS):
         sampler = graph_sampler(model.at_degree(degree), None, 1, (1,))
-        rows = sampler.samples(key, 4 + 40_000 // edges, pool)
+        rows = sampler.samples(key, FEWEST_DRAWS + EDGES_DRAWN // edges, pool)
         made = max(rows[0, :, column("edges")].mean(), edges / 2)
         degree *= edges / made
-        if abs(made / edges - 1) < 0.01:
+        if abs(made / edges - 1) < EDGE_TOLERANCE:
             break
     return float(model.densities_at([degree])[0])

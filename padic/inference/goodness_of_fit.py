@@ -5,11 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from padic.engine.random import derive
+from padic.estimates import LEVEL
+from padic.inference.monte_carlo import TIE
 from padic.inference.search import Candidate, Search
-from padic.interval import LEVEL
 from padic.models.base import Floats, Model
 
-SCREEN = 0.01  # The part of the level that the first stage spends, on 99 draws.
+SCREEN = 0.01  # The part of the level that the first stage spends.
+SCREEN_DRAWS, FULL_DRAWS = 99, 499
+PILOT_GRAPHS, FAR_OFF = 12, 12  # So few graphs rule a model out at so many standard deviations.
+RIDGE = 0.05  # Added to each variance, which is about 1.
 
 
 class Tested(NamedTuple):
@@ -33,13 +37,15 @@ def goodness_of_fit(search: Search, model: Model) -> Tested:
         return summary.stabilised(rows)
 
     if summary.has_graph:  # Graphs are costly, and most real ones are plainly far off.
-        pilot = draws(candidate.densities, 0, 12)[0]
-        if (abs(pilot.mean(axis=0) - target) > 12 * (pilot.std(axis=0) + 1)).any():
+        pilot = draws(candidate.densities, 0, PILOT_GRAPHS)[0]
+        if (abs(pilot.mean(axis=0) - target) > FAR_OFF * (pilot.std(axis=0) + 1)).any():
             return Tested(candidate, SCREEN)
-    left = candidate.densities[p_values(draws(candidate.densities, 1, 99), target) > SCREEN]
+    left = candidate.densities[
+        p_values(draws(candidate.densities, 1, SCREEN_DRAWS), target) > SCREEN
+    ]
     if not len(left):
         return Tested(candidate, SCREEN)
-    found = np.minimum(1, p_values(draws(left, 2, 499), target) + SCREEN).round(6)
+    found = np.minimum(1, p_values(draws(left, 2, FULL_DRAWS), target) + SCREEN).round(6)
     passed = left[found > LEVEL]
     return Tested(Candidate(model, passed) if len(passed) else candidate, float(found.max()))
 
@@ -52,7 +58,7 @@ def p_values(draws: Floats, target: Floats) -> Floats:
     """
     rows = np.concatenate([np.broadcast_to(target, (len(draws), 1, len(target))), draws], axis=1)
     rows -= rows.mean(axis=1, keepdims=True)
-    covariance = rows.mT @ rows / rows.shape[1] + 0.05 * np.eye(len(target))
+    covariance = rows.mT @ rows / rows.shape[1] + RIDGE * np.eye(len(target))
     distances = ((rows @ np.linalg.inv(covariance)) * rows).sum(axis=2)
-    ranks: Floats = (distances >= distances[:, :1] - 1e-9).mean(axis=1)
+    ranks: Floats = (distances >= distances[:, :1] - TIE).mean(axis=1)
     return ranks

@@ -3,67 +3,46 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from padic.checks import check_float, check_int, check_seed
 from padic.engine.pool import Pool
 from padic.engine.random import derive
-from padic.engine.rewiring import Keep
-from padic.groups.found import Groups
-from padic.inference.chance import EQUAL_MIXING, Recording, families
+from padic.estimates import LEVEL, Estimate
+from padic.groups.found import Groups, groups_of
+from padic.inference.chance import EQUAL_MIXING, SIZE_NULLS, SizeNull
+from padic.inference.evidence import ChanceTest, Evidence
 from padic.inference.graph_test import (
-    REWIRING,
-    TWO_SIDES,
+    FEWEST_DRAWS,
+    PILOT_DRAWS,
+    REWIRINGS,
+    SAME_EDGE_COUNT,
     Rewired,
+    RewiringNull,
     bounded_p_values,
     default_draws,
-    rewires,
     rewiring_tests,
     simulated_p_values,
 )
-from padic.inference.monte_carlo import Estimate
-from padic.inference.observation import Observation, as_observation
-from padic.inference.size_test import FULL, default_simulations, recording_of, size_test
+from padic.inference.noise_test import NOISE, noise_p_value
+from padic.inference.nulls import Null
+from padic.inference.observation import Observation, observe
+from padic.inference.recording import Recording
+from padic.inference.size_test import FULL, default_simulations, size_test
 from padic.inference.summary import SHORT_LIST
-from padic.interval import LEVEL
 from padic.models.base import Model
+from padic.network import Network
 
+NULLS: tuple[Null, ...] = (*REWIRINGS, NOISE, *SIZE_NULLS)
 MAX_SECONDS = 3600
-
-
-class ChanceTest(NamedTuple):
-    """The test of one ordinary explanation.
-
-    Attributes
-    ----------
-    name : str
-        The explanation, such as "equal mixing" or "rewiring".
-    p_value : float
-        For "it produced the data", at its most favourable parameters.
-    """
-
-    name: str
-    p_value: float
-
-    @property
-    def ruled_out(self) -> bool:
-        """Whether the explanation fails at the 5% level."""
-        return self.p_value <= LEVEL
-
-
-class Evidence(NamedTuple):
-    """The tests of one observation, none if it can show nothing; and a graph's rewirings."""
-
-    tests: tuple[ChanceTest, ...] = ()
-    rewired: Rewired | None = None
-    groups: Groups | None = None  # What the search for groups gave, if the test needed one.
-
-    @property
-    def p_value(self) -> float:
-        """The largest p-value: chance is ruled out only if each kind of it is."""
-        return max((test.p_value for test in self.tests), default=1.0)
+MAX_SIMULATIONS = 10**6
+# Rough times on one core, as measured.
+SECONDS_PER_EDGE = 4e-7  # In one rewiring.
+SECONDS_PER_NOISE_EDGE, SECONDS_PER_NOISE_PAIR = 1e-5, 5e-9  # In one network of noise.
+SECONDS_PER_MEMBER, SECONDS_PER_MEMBER_DRAWN = 1e-4, 5e-7  # For sizes: in all, and in a draw.
 
 
 def check_cost(seconds: float, force: bool) -> None:
@@ -79,16 +58,20 @@ def check_cost(seconds: float, force: bool) -> None:
 class HierarchyTest:
     """A test of whether chance could give data that look as much like groups as these.
 
-    A graph with cycles is ranked among random rewirings with the same degrees, by its short
-    cycles and its second to fifth largest clusters. Where 4-cycles far outnumber triangles, an
-    excess of triangles alone counts too. A graph with hubs is also ranked among rewirings that
-    join them as often as Chung & Lu's (2002) model does, and one that is nearly bipartite among
-    those that keep its two sides. Where these ranks leave chance open, `find_groups` is tried:
-    groups that save b bits bound the p-value by 2^-b, down to 0.001.
+    What the links mean decides what chance is; `padic.NULLS` has each kind, with its ranges.
 
-    Sizes, and forests with at most a few stray links, are held against equal mixing, unequal
-    mixing, fully traced chains, and chains with cases missed or still growing. The p-value is the
-    largest over these, each at its most favourable parameters.
+    Contacts are ranked among random rewirings with the same degrees, by their short cycles and
+    their second to fifth largest clusters. They stand out only if they also have more triangles.
+    A graph with hubs is also ranked among rewirings that join them as often as Chung & Lu's (2002)
+    model does. Where these ranks leave chance open, `find_groups` is tried: groups that save b bits
+    put the p-value below 2^-b, and no bound under 0.001 is claimed.
+
+    Correlations are ranked among those of pure noise, by the evidence for their groups.
+
+    Sizes are held against equal mixing, unequal mixing, fully traced chains, and chains with cases
+    missed or still growing. So are the clusters of infections, shared groups and distances, and of
+    any forest with at most a few stray links. The p-value is the largest over these explanations,
+    each at its most favourable parameters.
 
     Parameters
     ----------
@@ -98,8 +81,8 @@ class HierarchyTest:
         Test against `padic.ER`, `padic.Overdispersed` or `padic.Chains` alone. `padic.ER` asks the
         question of Hua & Hovestadt (2021); only for it do a graph's edges count.
     simulations : int, optional
-        The draws behind a p-value: by default up to 20,000 for sizes and 1,999 for a graph, and
-        fewer for large data. A close call gets five times as many.
+        The draws behind a p-value: by default up to 20,000 for sizes and 1,999 for contacts, with
+        fewer for large data and five times as many in a close call; and 99 for correlations.
     force : bool
         Run even if that is estimated to take over an hour.
     seed : int, optional
@@ -136,17 +119,14 @@ class HierarchyTest:
         workers: int | None = None,
         executor: Executor | None = None,
     ) -> None:
-        self._like = like = as_observation(like)
+        self._like = like = observe(like)
         self.n, self.evidence, self.seed = like.n, like.evidence, check_seed(seed)
-        self._given = (
-            None if simulations is None else check_int("simulations", simulations, 19, 10**6)
-        )
+        self._given, self._nulls = simulations, _nulls_of(null)
+        if simulations is not None:
+            self._given = check_int("simulations", simulations, FEWEST_DRAWS, MAX_SIMULATIONS)
+        self._of_sizes = tuple(x for x in self._nulls if isinstance(x, SizeNull))
+        self._rewirings = tuple(x for x in self._nulls if isinstance(x, RewiringNull))
         self.simulations = self._simulations(like)
-        self._families = families(null)
-        # What a graph's rewirings keep. Against any other null, only its sizes count.
-        self._keep = Keep.EDGE_COUNT if self._families == (EQUAL_MIXING,) else None
-        if null is None:
-            self._keep = Keep.DEGREES
         self._pool, self._force = Pool(workers, executor), force
         self._check_cost(like)
 
@@ -178,41 +158,29 @@ class HierarchyTest:
         Evidence
             The `tests`, each a `ChanceTest`; their largest `p_value`; and for a graph, `rewired`.
         """
-        seen = as_observation(seen)
-        few = self.evidence == "largest sizes" and len(self._like.sizes) <= SHORT_LIST
-        # Fewer than k components are their own k largest.
-        fewer = few and seen.evidence == "all sizes" and len(seen.sizes) <= len(self._like.sizes)
-        if _describe(seen) != _describe(self._like) and not (fewer and seen.n == self.n):
+        seen = observe(seen)
+        if _describe(seen) != _describe(self._like) and not self._is_all_of_few(seen):
             raise ValueError(
                 f"this test is for {_describe(self._like)}, and the observation has "
                 f"{_describe(seen)}; build another with HierarchyTest(like=seen)"
             )
-        if seen.fragments:  # Their sizes show how the cases were sampled, and nothing else.
-            return Evidence()
+        if not (nulls := self._suited(seen)):
+            return Evidence(seen)
         self._check_cost(seen)
-        if rewires(seen, self._keep):
-            draws, key = self._simulations(seen), derive(self.seed, 1)
-            tests = rewiring_tests(seen, self._keep, draws, key, self._pool)
-            # Among equals, the counts to show are those that allow for two sides.
-            ranked = sorted(tests, key=lambda name: (-tests[name].p_value, TWO_SIDES not in name))
-            largest = tests[ranked[0]] if tests else None
-            p_values, groups = bounded_p_values(seen, tests, self.seed, self._pool)
-            return Evidence(tuple(map(ChanceTest._make, p_values.items())), largest, groups)
-        seen = seen if few else seen.completed()
-        if seen.sizes[0] in (1, seen.n):
-            return Evidence()
-        test = size_test(
-            recording_of(self._like if few else seen), self._families, self._given, self.seed
-        )
-        [found] = test.p_values(test.recording.summary.row(seen)[None], self._pool).tolist()
-        return Evidence(tuple(map(ChanceTest, [family.name for family in self._families], found)))
+        if isinstance(nulls[0], SizeNull) or seen.network is None:
+            return self._test_sizes(seen)
+        if isinstance(nulls[0], RewiringNull):
+            return self._test_contacts(seen, seen.network)
+        groups = groups_of(seen.network, self.seed, self._pool)
+        p_value = noise_p_value(seen, groups, self._given, self._pool)
+        return _evidence(seen, nulls, [p_value], None, groups)
 
     def power(
         self,
         model: Model,
         realizations: int = 2000,
         *,
-        level: float = 0.05,
+        level: float = LEVEL,
         seed: int | None = None,
     ) -> Estimate:
         """Return the share of a model's draws that the test rejects; for chance, its false alarms.
@@ -240,37 +208,104 @@ class HierarchyTest:
         realizations = check_int("realizations", realizations, 2)
         level = check_float("level", level, 0, 1)
         key = derive(self.seed if seed is None else check_seed(seed), 3)
-        recording = Recording(recording_of(self._like).summary, singles_counted=True)
+        recording = Recording(Recording.of(self._like).summary)
         rows = recording.sampler(model).samples(key, realizations, self._pool)[0]
         found = np.full(realizations, np.nan)
         if self.evidence == "graph":
-            found = simulated_p_values(
-                model, self._keep, self._given, key, realizations, self._pool
-            )
+            nulls, draws = self._rewirings, self._given
+            found = simulated_p_values(model, nulls, draws, key, realizations, self._pool)
         found[np.isnan(found) & np.isin(recording.summary.largest(rows)[:, 0], (1, self.n))] = 1
         if (rest := np.isnan(found)).any():
-            test = size_test(recording, self._families, self._given, self.seed)
+            test = size_test(recording, self._of_sizes, self._given, self.seed)
             found[rest] = test.p_values(rows[rest], self._pool, FULL).max(1)
         return Estimate.share(int(np.sum(found <= level)), realizations)
 
+    def _suited(self, seen: Observation) -> list[Null]:
+        """Where the links can be tested, they decide, and the sizes do not."""
+        if seen.fragments:  # Their sizes show how the cases were sampled, and nothing else.
+            return []
+        suited = [null for null in self._nulls if null.suits(seen)]
+        return [null for null in suited if not isinstance(null, SizeNull)] or suited
+
+    def _test_contacts(self, seen: Observation, network: Network) -> Evidence:
+        draws, key = self._simulations(seen), derive(self.seed, 1)
+        tests = rewiring_tests(seen, self._rewirings, draws, key, self._pool)
+        p_values, groups = bounded_p_values(network, tests, self.seed, self._pool)
+        nearest = max(tests, key=lambda test: test.p_value, default=None)
+        return _evidence(seen, [test.null for test in tests], p_values, nearest, groups)
+
+    def _test_sizes(self, seen: Observation) -> Evidence:
+        if self._like.smallest > max(2, seen.smallest):  # It comes from the same register.
+            seen = replace(seen, smallest=self._like.smallest)
+        if not self._is_for_few:
+            seen = seen.completed()
+        recording = Recording.of(self._like if self._is_for_few else seen)
+        test = size_test(recording, self._of_sizes, self._given, self.seed)
+        [p_values] = test.p_values(recording.summary.row(seen)[None], self._pool).tolist()
+        return _evidence(seen, self._of_sizes, p_values)
+
+    @property
+    def _is_for_few(self) -> bool:
+        return self.evidence == "largest sizes" and len(self._like.sizes) <= SHORT_LIST
+
+    def _is_all_of_few(self, seen: Observation) -> bool:
+        """Fewer than k components are their own k largest."""
+        is_whole = seen.evidence == "all sizes" and seen.n == self.n
+        return self._is_for_few and is_whole and len(seen.sizes) <= len(self._like.sizes)
+
     def _simulations(self, seen: Observation) -> int:
-        return self._given or (
-            default_draws(seen.edges) if seen.edges else default_simulations(seen.n)
-        )
+        if self._given:
+            return self._given
+        if NOISE in self._suited(seen):
+            return PILOT_DRAWS
+        return default_draws(seen.edges) if seen.edges else default_simulations(seen.n)
 
     def _check_cost(self, seen: Observation) -> None:
-        if rewires(seen, self._keep):
-            check_cost(4e-7 * len(seen.ends) / 2 * self._simulations(seen), self._force)
-        elif seen.sizes[0] not in (1, seen.n):
-            check_cost(seen.n * (1e-4 + 5e-7 * (self._given or 0)), self._force)
+        nulls, edges, seconds = self._suited(seen), seen.edges or 0, 0.0
+        if NOISE in nulls:
+            each = SECONDS_PER_NOISE_EDGE * edges + SECONDS_PER_NOISE_PAIR * math.comb(seen.n, 2)
+            seconds = each * self._simulations(seen)
+        elif any(isinstance(null, RewiringNull) for null in nulls):
+            seconds = SECONDS_PER_EDGE * edges * self._simulations(seen)
+        elif nulls:
+            seconds = seen.n * (SECONDS_PER_MEMBER + SECONDS_PER_MEMBER_DRAWN * (self._given or 0))
+        check_cost(seconds, self._force)
 
     def __repr__(self) -> str:
-        against = ", ".join(family.name for family in self._families)
-        against = REWIRING if self._keep is Keep.DEGREES and self._like.has_cycles else against
+        against = ", ".join(null.name for null in self._suited(self._like) or self._of_sizes)
         return f"HierarchyTest for {_describe(self._like)}, against {against}"
 
 
+def _nulls_of(models: Any) -> tuple[Null, ...]:
+    """Return the nulls that these model classes stand for, or all for None."""
+    if models is None:
+        return NULLS
+    given = models if isinstance(models, list | tuple) else [models]
+    known = [null.model for null in SIZE_NULLS if null.model]
+    if not given or not all(model in known for model in given):
+        raise ValueError(
+            f"null must be padic.ER, padic.Overdispersed, padic.Chains, a list of them, or None "
+            f"for every ordinary explanation; got {models!r}"
+        )
+    nulls = tuple(null for null in SIZE_NULLS if null.model in given)
+    return (SAME_EDGE_COUNT, EQUAL_MIXING) if nulls == (EQUAL_MIXING,) else nulls
+
+
+def _evidence(
+    seen: Observation,
+    nulls: Sequence[Null],
+    p_values: Sequence[float],
+    rewired: Rewired | None = None,
+    groups: Groups | None = None,
+) -> Evidence:
+    tests = tuple(ChanceTest(null.name, p) for null, p in zip(nulls, p_values, strict=True))
+    return Evidence(seen, tests, tuple(nulls), rewired, groups)
+
+
 def _describe(seen: Observation) -> str:
-    kind = {"graph": "a graph", "all sizes": "all sizes"}.get(seen.evidence)
-    count = len(seen.sizes) if len(seen.sizes) <= SHORT_LIST else f"{SHORT_LIST + 1} or more"
-    return f"{kind or f'the {count} largest sizes'} with n = {seen.n:,}"
+    if seen.evidence == "largest sizes":
+        count = len(seen.sizes) if len(seen.sizes) <= SHORT_LIST else f"{SHORT_LIST + 1} or more"
+        kind = f"the {count} largest sizes"
+    else:
+        kind = "a graph" if seen.evidence == "graph" else "all sizes"
+    return f"{kind} with n = {seen.n:,}"

@@ -18,6 +18,7 @@ from padic.models.base import Floats
 
 METRICS = ("S", "T", "binned", "distance")
 KERNELS = ("gaussian", "poisson")
+USUAL_RANKS = 3  # Of a full list, as in Hua & Hovestadt (2021).
 NEAR = 1 / 16  # A size is near from this similarity up: within 20% for the default Gaussian.
 
 
@@ -66,7 +67,7 @@ class Metric:
         elif name == "distance":
             summary = Summary.of(seen)
         else:
-            given = len(seen.sizes) if few else min(3, len(seen.sizes))
+            given = len(seen.sizes) if few else min(USUAL_RANKS, len(seen.sizes))
             k = given if k is None else check_int("k", k, 1, given if few else math.inf)
             summary = Summary(seen.n, k)
         kernel, width = check_option("kernel", kernel, KERNELS), check_positive("width", width)

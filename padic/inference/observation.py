@@ -2,29 +2,26 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from padic.adjacency import component_sizes, edge_kind, edge_list
-from padic.checks import check_int
+from padic.adjacency import component_sizes
+from padic.checks import check_int, settle
 from padic.engine.census import Counts, Ends, by_degree, census
 from padic.engine.pool import Pool
+from padic.network import SHAPED, Network
 
-NOTES = {
-    "infections": "The links say who infected whom, and leave out all other contacts, "
-    "so the cluster sizes carry the evidence.",
-    "groups": "The links join all who share a group. They form cliques by construction, so the "
-    "cluster sizes carry the evidence.",
-}
+FRAGMENTS = "most infectors have no row, so the clusters are only fragments of the outbreak"
+# A forest may have so many stray links, as where a case has two infectors, and still count as one.
+MAX_STRAYS, MAX_STRAY_SHARE = 10, 0.02
+SHOWN_SIZES = 6  # Of a long list.
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class Observation:
     """The sizes of the largest components among n vertices, or of all if they sum to n.
 
@@ -34,24 +31,16 @@ class Observation:
         The number of vertices, single ones included.
     sizes : iterable of int
         The sizes, in any order. No cluster that is left out is larger than one that is listed.
-
-    Attributes
-    ----------
-    n : int
-        The number of vertices.
-    sizes : tuple of int
-        The sizes, descending.
-    edge_kind : {"contacts", "infections", "groups"} or None
-        What the edges stand for, if the observation comes from a graph.
-    labels : sequence
-        A graph's vertices.
-    offspring : tuple of int or None
-        How many others each case infected, if the graph says who infected whom.
+    smallest : int, optional
+        The smallest cluster that would have been listed; n then counts only the members of such
+        clusters. By default that is 1, or 2 for a whole list with no single case.
     fragments : bool
-        Whether the clusters are only pieces of larger ones, as `graph.graph["fragments"]` says.
-        `read_network` sets it for a line list that has no row for most of its infectors.
-    reading : str
-        The file's name and options as JSON, if the graph comes from `read_network`.
+        Whether the clusters are only pieces of larger ones, which no test or fit can use.
+        `read_network` marks a line list so if it has no row for most of its infectors.
+    network : Network, optional
+        The graph that has these components, as `from_graph` gives it.
+    sizes_only : bool
+        Whether that graph's edges are set aside.
 
     Examples
     --------
@@ -63,14 +52,21 @@ class Observation:
 
     n: int
     sizes: tuple[int, ...]
-    edge_kind: str | None = field(default=None, compare=False)
-    labels: Sequence[Any] = field(default=(), compare=False)
-    offspring: tuple[int, ...] | None = field(default=None, compare=False)
-    fragments: bool = field(default=False, compare=False)
-    reading: str = field(default="{}", compare=False)
-    _ends: bytes | None = None  # The graph's edges, as pairs of 32-bit numbers.
+    smallest: int
+    fragments: bool
+    network: Network | None
+    sizes_only: bool
 
-    def __init__(self, n: int, sizes: Iterable[int]) -> None:
+    def __init__(
+        self,
+        n: int,
+        sizes: Iterable[int],
+        *,
+        smallest: int | None = None,
+        fragments: bool = False,
+        network: Network | None = None,
+        sizes_only: bool = False,
+    ) -> None:
         n, given = check_int("n", n, 1), check_sizes(sizes)
         if sum(given) > n:
             raise ValueError(
@@ -80,7 +76,9 @@ class Observation:
             raise ValueError(
                 "need one or more sizes, each at least 1; 0 may only pad a list that sums to n"
             )
-        vars(self).update(n=n, sizes=tuple(sorted(filter(None, given), reverse=True)))
+        ordered = tuple(sorted(filter(None, given), reverse=True))
+        settle(self, n=n, sizes=ordered, smallest=_check_smallest(smallest, n, ordered))
+        settle(self, fragments=fragments, network=network, sizes_only=sizes_only)
 
     @classmethod
     def from_graph(cls, graph: Any, *, sizes_only: bool | None = None) -> Observation:
@@ -89,12 +87,13 @@ class Observation:
         Parameters
         ----------
         graph : networkx.Graph or scipy sparse matrix
-            Its edges are contacts, unless it is a forest, or `graph.graph["edge_kind"]` says
-            "infections" or "groups", as `read_network` does for a line list or a membership table.
-            An edge's attribute "infector" names the end that infected the other. A directed
-            graph must be a forest whose edges run from infector to case.
+            Its edges are contacts, unless it is a forest or `graph.graph["edge_kind"]` says
+            "infections", "groups", "correlations" or "distances", as `read_network` sets it. An
+            edge's attribute "infector" names the end that infected the other. The edges of a
+            directed graph must run from infector to case.
         sizes_only : bool, optional
-            Whether to set the edges aside. By default they are if "edge_kind" says so.
+            Whether to set the edges aside. By default they are for infections, groups and
+            distances, which have their shape by construction.
 
         Returns
         -------
@@ -107,56 +106,77 @@ class Observation:
         >>> Observation.from_graph(nx.complete_graph(4)).counts
         Counts(edges=6, squared_degrees=36, triangles=4, four_cycles=3)
         """
-        graph = _undirected(graph)
-        (labels, pairs), kind = edge_list(graph), edge_kind(graph)
-        self = observe_edges(len(labels), pairs)
-        if len(pairs) == self.n - len(self.sizes) and kind != "groups":  # It is a forest.
-            offspring = _offspring(graph) if kind == "infections" else None
-            vars(self).update(edge_kind="infections", offspring=offspring, labels=labels)
-        else:
-            vars(self).update(edge_kind=kind, labels=labels)
-        if kind != "contacts" if sizes_only is None else sizes_only:
-            vars(self).update(_ends=None)
-        about = getattr(graph, "graph", {})
-        vars(self).update(reading=about.get("padic_reading", "{}"))
-        vars(self).update(fragments=bool(about.get("fragments")))
-        return self
+        return observe_network(Network.of(graph), sizes_only)
 
     @property
     def evidence(self) -> str:
         """One of "largest sizes", "all sizes" and "graph"."""
-        if self._ends is not None:
+        if self.edges is not None:
             return "graph"
         return "all sizes" if sum(self.sizes) == self.n else "largest sizes"
 
     @property
     def singles_counted(self) -> bool:
         """Whether n takes in single cases. A whole list without one may have left them out."""
-        return self.sizes[-1] == 1 or self.evidence == "largest sizes"
+        return self.smallest == 1
+
+    @property
+    def edge_kind(self) -> str | None:
+        """What a graph's edges stand for. Contacts that form a forest count as infections."""
+        if self.network is None:
+            return None
+        if self.network.edge_kind == "contacts" and self.spare_edges == 0:
+            return "infections"
+        return self.network.edge_kind
+
+    @property
+    def labels(self) -> Sequence[Any]:
+        """A graph's vertices."""
+        return self.network.labels if self.network else ()
+
+    @property
+    def reading(self) -> Mapping[str, Any]:
+        """The file's name and options, if the graph comes from `read_network`."""
+        return self.network.reading if self.network else {}
+
+    @cached_property
+    def offspring(self) -> tuple[int, ...] | None:
+        """How many others each case infected, if a forest names the one infector of each."""
+        if self.network is None or self.network.infectors is None or self.spare_edges:
+            return None
+        infectors, (one, other) = self.network.infectors, self.network.ends
+        named = (infectors == one) | (infectors == other)
+        cases = np.where(infectors == one, other, one)[named]
+        if len(np.unique(cases)) < self.network.edges:
+            return None
+        return tuple(np.bincount(infectors, minlength=self.n).tolist())
 
     @property
     def note(self) -> str:
         """Why a graph's edges were set aside, if they were."""
-        return NOTES.get(self.edge_kind or "", "") if self._ends is None else ""
+        return why_sizes_only(self.edge_kind) if self.sizes_only else ""
 
     @property
     def edges(self) -> int | None:
         """The number of edges, if the graph was seen."""
-        return None if self._ends is None else len(self._ends) // 8
+        return self.network.edges if self.network and not self.sizes_only else None
 
-    @property
+    @cached_property
     def ends(self) -> Ends:
         """The edges that were seen, as positions in `labels`, two cells each."""
-        return np.frombuffer(self._ends or b"", np.uint32)
+        if self.network is None or self.sizes_only:
+            return np.zeros(0, np.uint32)
+        return self.network.ends.T.astype(np.uint32).ravel()
+
+    @property
+    def spare_edges(self) -> int:
+        """How many more edges a graph has than a forest with its clusters would."""
+        return self.network.edges - self.n + len(self.sizes) if self.network else 0
 
     @property
     def has_cycles(self) -> bool:
-        """Whether a graph was seen with more cycles than a few stray links give a forest.
-
-        Up to 2% of the edges, and at most 10, may be stray, as where a case has two infectors.
-        """
-        edges = self.edges or 0
-        return self.evidence == "graph" and edges - self.n + len(self.sizes) > min(10, edges / 50)
+        """Whether a graph was seen with more cycles than a few stray links give a forest."""
+        return self.edges is not None and not is_nearly_a_forest(self.edges, self.spare_edges)
 
     @cached_property
     def counts(self) -> Counts | None:
@@ -188,7 +208,7 @@ class Observation:
         Observation
             The same n, with those sizes and no edges.
         """
-        return Observation(self.n, self.sizes[: check_int("k", k, 1)])
+        return Observation(self.n, self.sizes[: check_int("k", k, 1)], fragments=self.fragments)
 
     def completed(self) -> Observation:
         """Fill in the sizes that were left out, if they can only be single cases.
@@ -205,25 +225,57 @@ class Observation:
         """
         rest = self.n - sum(self.sizes)
         if rest and 1 in (rest, self.sizes[-1]):
-            return Observation(self.n, self.sizes + (1,) * rest)
+            return Observation(self.n, self.sizes + (1,) * rest, fragments=self.fragments)
         return self
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Observation):
+            return NotImplemented
+        return self._key == other._key and np.array_equal(self.ends, other.ends)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @property
+    def _key(self) -> tuple[Any, ...]:
+        return self.n, self.sizes, self.smallest, self.edges
 
     def __repr__(self) -> str:
         sizes = str(self.sizes)
-        if len(self.sizes) > 8:
-            sizes = f"{str(self.sizes[:6])[:-1]}, ... {len(self.sizes):,} in all)"
-        edges = "" if self.edges is None else f", edges={self.edges}"
-        return f"Observation(n={self.n}, sizes={sizes}{edges})" + f"\n{self.note}" * bool(self.note)
+        if len(self.sizes) > SHOWN_SIZES + 2:
+            sizes = f"{str(self.sizes[:SHOWN_SIZES])[:-1]}, ... {len(self.sizes):,} in all)"
+        fields = [f"n={self.n}", f"sizes={sizes}"]
+        if self.smallest != _check_smallest(None, self.n, self.sizes):
+            fields.append(f"smallest={self.smallest}")
+        if self.edges is not None:
+            fields.append(f"edges={self.edges}")
+        return f"Observation({', '.join(fields)})\n{self.note}".strip()
 
 
-def observe_edges(n: int, pairs: NDArray[Any]) -> Observation:
-    """Observe a simple graph on n vertices, whose edges are the rows of `pairs`."""
-    seen = Observation(n, component_sizes(pairs, n).tolist())
-    vars(seen).update(_ends=pairs.astype(np.uint32).tobytes())
-    return seen
+def is_nearly_a_forest(edges: int, spare_edges: int) -> bool:
+    """Tell whether the edges beyond a forest's are few enough to be stray links."""
+    return spare_edges <= min(MAX_STRAYS, MAX_STRAY_SHARE * edges)
 
 
-def as_observation(seen: Any) -> Observation:
+def why_sizes_only(edge_kind: str | None) -> str:
+    """Say why such links are no evidence, or nothing if they are."""
+    if edge_kind not in SHAPED:
+        return ""
+    return f"{SHAPED[edge_kind]}, so the cluster sizes carry the evidence."
+
+
+def observe_network(network: Network, sizes_only: bool | None = None) -> Observation:
+    """Observe a network, as `Observation.from_graph` does a graph."""
+    if sizes_only is None:
+        sizes_only = network.edge_kind in SHAPED
+    n = len(network.labels)
+    sizes = component_sizes(network.ends.T, n).tolist()
+    return Observation(
+        n, sizes, fragments=network.fragments, network=network, sizes_only=sizes_only
+    )
+
+
+def observe(seen: Any) -> Observation:
     """Accept an observation, a graph, or a plain list of all cluster sizes."""
     if isinstance(seen, Observation):
         return seen
@@ -231,6 +283,14 @@ def as_observation(seen: Any) -> Observation:
         return Observation.from_graph(seen)
     sizes = check_sizes(seen)
     return Observation(max(1, sum(sizes)), sizes)
+
+
+def as_observation(seen: Any) -> Observation:
+    """Accept the same for a fit or a score, to which fragments would give a wrong answer."""
+    found = observe(seen)
+    if found.fragments:
+        raise ValueError(f"in this line list {FRAGMENTS}; add a row for each infector")
+    return found
 
 
 def check_sizes(sizes: Iterable[int]) -> list[int]:
@@ -249,25 +309,18 @@ def check_sizes(sizes: Iterable[int]) -> list[int]:
     return [check_int("a size", size) for size in sizes]
 
 
-def _undirected(graph: Any) -> Any:
-    """Turn a directed forest into the graph of its line list, and leave all else as it is."""
-    if not hasattr(graph, "in_degree") or not len(graph):
-        return graph
-    import networkx as nx
-
-    if not nx.is_branching(graph):
-        return graph
-    cases = nx.Graph(edge_kind="infections")
-    cases.add_nodes_from(graph)
-    cases.add_edges_from((u, v, {"infector": u}) for u, v in graph.edges())
-    return cases
-
-
-def _offspring(forest: Any) -> tuple[int, ...] | None:
-    """How many each case infected, if each edge names its infector and no case has two."""
-    edges = [(u, v, infector) for u, v, infector in forest.edges(data="infector") if u != v]
-    infected = {v if infector == u else u for u, v, infector in edges if infector in (u, v)}
-    if len(infected) < len(edges):
-        return None
-    counts = Counter(infector for *_, infector in edges)
-    return tuple(counts[case] for case in forest)
+def _check_smallest(smallest: int | None, n: int, sizes: tuple[int, ...]) -> int:
+    is_whole = sum(sizes) == n
+    if smallest is None:
+        return 2 if is_whole and sizes[-1] > 1 else 1
+    if (smallest := check_int("smallest", smallest, 1)) > sizes[-1]:
+        raise ValueError(
+            f"a cluster of {sizes[-1]:,} is listed, under smallest={smallest}; leave out the "
+            "smaller clusters, or lower smallest"
+        )
+    if smallest > 1 and not is_whole:
+        raise ValueError(
+            f"smallest={smallest} needs every cluster from that size up; pass the plain list, or "
+            "leave smallest out if these are the largest among all n members"
+        )
+    return smallest

@@ -14,10 +14,32 @@ from padic.inference.summary import Summary
 from padic.models.base import Floats, Model
 
 MAX_DEGREE = 128.0  # Where a search stops, unless told otherwise; ER is connected long before.
+JUST_UNDER = 1 - 1e-14  # Keeps rounding from carrying a mean degree over a bound.
+# The budgets were tuned to match the scores of Hua & Hovestadt (2021) in a few seconds.
+# A bracket takes up to 12 passes, each of 32 draws at 24 densities, until it spans over 5 of them.
+PASSES, BRACKET_DRAWS, BRACKET_POINTS, NARROW = 12, 32, 24, 5
+REACH = 4.0  # The first pass ends at this mean degree, and each wider one so many times further.
+WIDE_DEGREE, WIDE_POINTS = 8, 32  # A further grid, for scores that may peak outside the bracket.
+ROUND_SECONDS, MOST_DRAWS = 0.6, 100_000  # Of one round of halving, and of one model in it.
+FEWEST_DRAWS, FEWEST_SIMILARITY_DRAWS = 8, 64  # A similarity rests on rare draws, and needs more.
+KEPT_SPAN, KEPT_POINTS = 0.15, 12  # A model's next densities score within this share of its best.
+NOISE_ERRORS = 3  # Or within so many standard errors.
+ONE_IN = 4  # Of the models goes on to the next round.
+HALVING, PATTERN_STEPS = 10, (1.4, 1.18, 1.09)  # The first stage's key; each step half the last.
 
 
 class Curve(NamedTuple):
-    """A score against density, with its standard error and the number of draws that came near."""
+    """A score against density.
+
+    Attributes
+    ----------
+    densities, mean_degrees : numpy.ndarray
+        Where it was measured.
+    values, stderr : numpy.ndarray
+        The score, and its standard error.
+    near : numpy.ndarray
+        How many draws came near the data.
+    """
 
     densities: Floats
     mean_degrees: Floats
@@ -53,12 +75,11 @@ def bracket(model: Model, summary: Summary, target: Floats, top: float, key: int
     """
     if summary.edges is not None:
         return model.densities_at([2 * summary.edges / summary.n])
-    # The slack keeps rounding from carrying the mean degree over the bound.
-    ceiling, reach = model.densities_at([top * (1 - 1e-14)])[0], 4.0
+    ceiling, reach = model.densities_at([top * JUST_UNDER])[0], REACH
     low, high = 0.0, min(ceiling, model.densities_at([reach])[0])
-    for attempt in range(12):
-        grid = density_grid(model, low, high, 24)
-        rows = summary.sampler(model, grid).samples(derive(key, attempt), 32)
+    for attempt in range(PASSES):
+        grid = density_grid(model, low, high, BRACKET_POINTS)
+        rows = summary.sampler(model, grid).samples(derive(key, attempt), BRACKET_DRAWS)
         rising = np.stack([summary.largest(rows)[..., 0], -summary.components(rows)], axis=-1)
         wanted = np.array([target[0], -summary.components(target)])
         least, most = rising.min(axis=1), rising.max(axis=1)
@@ -66,16 +87,16 @@ def bracket(model: Model, summary: Summary, target: Floats, top: float, key: int
         sparse = np.flatnonzero((wanted > most + slack).any(axis=1)).max(initial=0)
         dense = np.flatnonzero((wanted < least - slack).any(axis=1) | (least[:, 0] == model.n))
         if not len(dense) and reach and high < ceiling:
-            reach *= 4
+            reach *= REACH
             low, high = grid[sparse], min(ceiling, model.densities_at([reach])[0])
             continue
         first, last = sorted((sparse, dense.min(initial=len(grid) - 1)))
         if first == last:
             first, last = max(0, first - 1), min(len(grid) - 1, last + 1)
         low, high, reach = grid[first], grid[last], 0.0
-        if last - first > 5 or len(grid) < 24:
+        if last - first > NARROW or len(grid) < BRACKET_POINTS:
             break
-    return density_grid(model, low, high, 24)
+    return density_grid(model, low, high, BRACKET_POINTS)
 
 
 @dataclass(frozen=True)
@@ -95,8 +116,8 @@ class Search:
         metric = self.metric
         densities = bracket(model, metric.summary, metric.target, self.top, derive(self.seed, 0))
         if metric.name in ("S", "binned"):  # These may peak where the largest size is far off.
-            ends = model.densities_at(np.minimum([0, 8], self.top * (1 - 1e-14)))
-            densities = np.union1d(densities, density_grid(model, ends[0], ends[1], 32))
+            ends = model.densities_at(np.minimum([0, WIDE_DEGREE], self.top * JUST_UNDER))
+            densities = np.union1d(densities, density_grid(model, ends[0], ends[1], WIDE_POINTS))
         return Candidate(model, densities)
 
     def draws(self, candidate: Candidate, seconds: float, least: int, most: int) -> int:
@@ -118,7 +139,7 @@ class Search:
         """Return the range that scores within a `share` of the best, or within its noise."""
         scores = self.metric.sign * curve.values
         best = scores.argmax()
-        margin = max(3 * curve.stderr[best], share * abs(scores[best]))
+        margin = max(NOISE_ERRORS * curve.stderr[best], share * abs(scores[best]))
         kept = np.flatnonzero(scores >= scores[best] - margin)
         first, last = max(kept[0] - 1, 0), min(kept[-1] + 1, len(scores) - 1)
         # The new densities lie closest where the old ones did.
@@ -131,16 +152,16 @@ class Search:
 
     def evaluate(self, stage: int, seconds: float, least: int, candidate: Candidate) -> Candidate:
         """Score one candidate on this thread, and narrow its densities."""
-        curve = self.curve(candidate, stage, self.draws(candidate, seconds, least, 100_000))
+        curve = self.curve(candidate, stage, self.draws(candidate, seconds, least, MOST_DRAWS))
         if self.metric.sign < 0 and not curve.near.any():  # It cannot make the graph's edges.
             return candidate._replace(score=-np.inf)
-        return self.narrowed(candidate.model, curve, 0.15, 12)
+        return self.narrowed(candidate.model, curve, KEPT_SPAN, KEPT_POINTS)
 
     def ranked(
         self, candidates: Sequence[Candidate], stage: int, least: int, pool: Pool
     ) -> list[Candidate]:
         """Score the candidates on at least so many fresh draws, and return them best first."""
-        evaluate = functools.partial(self.evaluate, stage, 0.6 / len(candidates), least)
+        evaluate = functools.partial(self.evaluate, stage, ROUND_SECONDS / len(candidates), least)
         return sorted(
             pool.map(evaluate, candidates, "Searching"), key=lambda candidate: -candidate.score
         )
@@ -152,8 +173,9 @@ class Search:
 
         Continuous shape parameters are then refined by three steps of pattern search.
         """
-        least = 8 if self.metric.sign < 0 else max(8, int(64 * self.effort))
-        stage, factors = 10, [1.4, 1.18, 1.09]
+        least, stage, factors = FEWEST_DRAWS, HALVING, list(PATTERN_STEPS)
+        if self.metric.sign > 0:
+            least = max(least, int(FEWEST_SIMILARITY_DRAWS * self.effort))
         while True:
             if len(candidates) == 1:
                 best = candidates[0].model
@@ -162,5 +184,6 @@ class Search:
                     return best
                 candidates = list(pool.map(self.candidate, [best, *others], "Refining"))
             ranked = self.ranked(candidates, stage, least, pool)
-            least = round(least * (1 + 2 * self.effort * (len(candidates) > 7)))
-            candidates, stage = ranked[: max(1, len(ranked) // 4)], stage + 1
+            if len(candidates) >= 2 * ONE_IN:  # Several go on, and can afford more draws each.
+                least = round(least * (1 + 2 * self.effort))
+            candidates, stage = ranked[: max(1, len(ranked) // ONE_IN)], stage + 1

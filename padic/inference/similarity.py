@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.checks import check_int, check_option
+from padic.estimates import Estimate
 from padic.inference.metrics import Metric, mean_and_error, size_similarity
-from padic.inference.monte_carlo import Estimate
 from padic.inference.observation import Observation, as_observation
 from padic.models.base import Floats, Model
+
+FAR = 1e-6  # With the default kernel, a size that is 45% off has this similarity.
 
 
 class Distribution(NamedTuple):
@@ -118,7 +120,7 @@ def size_distribution(
     weights = np.ones(len(rows))
     if given is not None:
         weights = size_similarity(rows[:, 0], given.sizes[0], kernel, width)
-        if weights.max() < 1e-6:
+        if weights.max() < FAR:
             raise ValueError(
                 f"no draw has a largest component near {given.sizes[0]}; change the density"
             )

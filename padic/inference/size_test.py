@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,35 +11,34 @@ from threadpoolctl import ThreadpoolController
 from padic import progress
 from padic.engine.pool import Pool
 from padic.engine.random import derive
-from padic.inference.chance import HIERARCHIES, NullFamily, Recording, settings
+from padic.estimates import LEVEL
+from padic.inference.chance import HIERARCHIES, SizeNull, settings
 from padic.inference.classifier import LEARNING_RATES, Classifier
-from padic.inference.monte_carlo import CLOSE_CALL_DRAWS, is_close
-from padic.inference.observation import Observation
-from padic.inference.summary import SHORT_LIST, Summary
-from padic.interval import LEVEL
+from padic.inference.graph_test import FEWEST_DRAWS
+from padic.inference.monte_carlo import CLOSE_CALL_DRAWS, PLAIN, TIE, is_close
+from padic.inference.recording import Recording
 from padic.models.base import Floats
 
-TRAINING_ROWS = 100_000  # For each family.
-SCREEN, ROUGH, FULL, CLOSE_CALL = range(4)  # The stages of a test, each with more draws.
-SURVIVORS = (10, 4, 3, 3)  # How many of a family's settings go on from each stage.
+# The budgets are set for a test of a few seconds. They bear on its power and on its noise.
+TRAINING_ROWS, TRAINING_VERTICES = 100_000, 4 * 10**7  # The most, for each null.
+HIERARCHY_ROWS = 3  # Times as many, since the hierarchies vary more.
+TRAINING_SKIP = 1000  # The training's settings come after those of any test.
+FEWEST_TRAINING_DRAWS = 4  # At each setting.
+TESTED_VERTICES, FEWEST_SIMULATIONS, MOST_SIMULATIONS = 6e6, 199, 20_000  # At one setting.
+SCREEN, ROUGH, FULL, CLOSE_CALL = range(4)  # The stages of a test.
+SHARES = (0.01, 0.08, 1, CLOSE_CALL_DRAWS)  # Each stage's draws, as a share of the simulations.
+SURVIVORS = (10, 4, 3, 3)  # How many of a null's settings go on from each stage,
+KEPT_SHARE = 1 / 3  # and what share of them at most.
 MAX_Z = 6  # Data lie within so many standard deviations of their setting's mean density.
+LEAST_SPREAD = 0.5  # Added to that deviation, which may be 0.
+TASK_VERTICES, FEWEST_TASKS, ROWS_AT_ONCE = 10**6, 8, 1000
 BLAS = ThreadpoolController()  # Made once: its search for libraries outlasts a small test.
 Job = tuple[Floats, int]  # A setting, and the key of its draws.
 
 
-def recording_of(seen: Observation) -> Recording:
-    """Return how an observation's sizes were recorded, in bins a quarter wider each."""
-    summary = replace(Summary.of(seen), edges=None)
-    if len(summary.bins) > 1:
-        steps = np.arange(np.log(seen.n + 1) / np.log(1.25) + 1)
-        bins = np.unique(np.rint(1.25**steps).astype(int))
-        summary = replace(summary, k=SHORT_LIST, bins=tuple(bins.tolist()))
-    return Recording(summary, seen.singles_counted)
-
-
 def default_simulations(n: int) -> int:
     """Return the draws behind a p-value, if each has so many vertices."""
-    return int(np.clip(6e6 / n, 199, 20_000))
+    return int(np.clip(TESTED_VERTICES / n, FEWEST_SIMULATIONS, MOST_SIMULATIONS))
 
 
 class NullDistribution(NamedTuple):
@@ -60,14 +58,16 @@ class SizeTest:
     def __init__(
         self,
         recording: Recording,
-        nulls: tuple[NullFamily, ...],
+        nulls: tuple[SizeNull, ...],
         simulations: int | None,
         seed: int,
     ) -> None:
         self.recording, self.nulls, self.seed = recording, nulls, seed
         simulations = simulations or default_simulations(recording.work)
-        shares = (0.01, 0.08, 1, CLOSE_CALL_DRAWS)
-        self.draws = [max(19 * (1 + i), int(share * simulations)) for i, share in enumerate(shares)]
+        self.draws = [
+            max(FEWEST_DRAWS * (1 + stage), int(share * simulations))
+            for stage, share in enumerate(SHARES)
+        ]
         self._drawn: dict[tuple[int, ...], NullDistribution] = {}
 
     def p_values(self, rows: NDArray[Any], pool: Pool, last: int = CLOSE_CALL) -> Floats:
@@ -103,7 +103,7 @@ class SizeTest:
         classifier = train(self.recording, self.nulls, pool)
         describe = functools.partial(_describe, self.recording, classifier, place)
         scores, densities = describe(rows).T
-        bars = scores - 1e-9  # A tie counts against the data.
+        bars = scores - TIE
         wanted, worst = np.ones((len(points), len(rows)), bool), np.ones(len(rows))
         for stage in range(last + 1):
             needed = np.flatnonzero(wanted.any(axis=1)).tolist()
@@ -119,9 +119,11 @@ class SizeTest:
             worst = np.where(wanted.any(axis=0), found.max(axis=0), worst)
             # Among equal p-values, the higher scores go first. A clear answer needs no more draws.
             ranks = np.lexsort((-heights, -found), axis=0).argsort(axis=0)
-            wanted &= ranks < min(SURVIVORS[stage], len(points) // 3)
+            wanted &= ranks < min(SURVIVORS[stage], int(KEPT_SHARE * len(points)))
             if stage > SCREEN:
-                wanted &= (worst < 4 * LEVEL) & (stage < FULL or worst > LEVEL / 4)
+                wanted &= worst < PLAIN
+            if stage >= FULL:
+                wanted &= worst > LEVEL / 4
         return worst
 
     def _nulls(
@@ -144,22 +146,26 @@ class SizeTest:
 def _plausible_settings(nulls: Sequence[NullDistribution], densities: Floats) -> NDArray[np.bool_]:
     """Which settings could give each density. The nearest third stay: the truth may be between."""
     _, centres, spreads = zip(*nulls, strict=True)
-    misses = abs(densities - np.array(centres)[:, None]) / (np.array(spreads)[:, None] + 0.5)
-    return np.asarray(misses <= np.maximum(MAX_Z, np.quantile(misses, 1 / 3, axis=0)))
+    misses = abs(densities - np.array(centres)[:, None]) / (
+        np.array(spreads)[:, None] + LEAST_SPREAD
+    )
+    return np.asarray(misses <= np.maximum(MAX_Z, np.quantile(misses, KEPT_SHARE, axis=0)))
 
 
 size_test = functools.lru_cache(maxsize=4)(SizeTest)
 
 
 @functools.lru_cache(maxsize=16)
-def train(recording: Recording, nulls: tuple[NullFamily, ...], pool: Pool) -> Classifier:
+def train(recording: Recording, nulls: tuple[SizeNull, ...], pool: Pool) -> Classifier:
     """Train the statistic on other settings than the test's, so that it cannot overfit those."""
     rows = []
     for place, family in enumerate((HIERARCHIES, *nulls)):
-        total = min(TRAINING_ROWS, 4 * 10**7 // recording.work) * (1 if place else 3)
-        points = settings(family, skip=1000)
+        total = min(TRAINING_ROWS, TRAINING_VERTICES // recording.work)
+        if family is HIERARCHIES:
+            total *= HIERARCHY_ROWS
+        points = settings(family, TRAINING_SKIP)
         jobs = [(point, derive(0, place, setting)) for setting, point in enumerate(points)]
-        draws = max(4, total // len(points))
+        draws = max(FEWEST_TRAINING_DRAWS, total // len(points))
         rows.append(np.array(_draw(recording, family, jobs, draws, np.asarray, pool)))
     with progress.bar("Training the statistic", len(LEARNING_RATES)) as advance:
         return Classifier.train(recording.summary, rows[0], rows[1:], advance)
@@ -167,7 +173,7 @@ def train(recording: Recording, nulls: tuple[NullFamily, ...], pool: Pool) -> Cl
 
 def _draw(
     recording: Recording,
-    family: NullFamily,
+    family: SizeNull,
     jobs: Sequence[Job],
     draws: int,
     reduce: Callable[[NDArray[Any]], Any],
@@ -178,14 +184,14 @@ def _draw(
         return []
     family.sampler(recording, jobs[0][0]).compile()
     task = functools.partial(_draw_each, recording, family, draws, reduce)
-    size = 1 + min(len(jobs) // 8, 10**6 // (draws * recording.summary.n))
+    size = 1 + min(len(jobs) // FEWEST_TASKS, TASK_VERTICES // (draws * recording.summary.n))
     parts = [jobs[first : first + size] for first in range(0, len(jobs), size)]
     return [x for part in pool.map(task, parts, f"Simulating {family.name}") for x in part]
 
 
 def _draw_each(
     recording: Recording,
-    family: NullFamily,
+    family: SizeNull,
     draws: int,
     reduce: Callable[[NDArray[Any]], Any],
     jobs: Sequence[Job],
@@ -193,7 +199,9 @@ def _draw_each(
     found = []
     for point, key in jobs:
         sampler = family.sampler(recording, point)
-        parts = (range(first, min(first + 1000, draws)) for first in range(0, draws, 1000))
+        parts = (
+            range(draws)[first : first + ROWS_AT_ONCE] for first in range(0, draws, ROWS_AT_ONCE)
+        )
         found.append(np.concatenate([reduce(sampler.draw(key, rows)[0]) for rows in parts]))
     return found
 

@@ -91,8 +91,8 @@ class Summary:
 
     def components(self, rows: NDArray[Any]) -> NDArray[Any]:
         """Return the number of components in each row, or 0 unless the bins start at size 1."""
-        total: NDArray[Any] = self.binned(rows).sum(axis=-1) * (self.bins[0] == 1)
-        return total
+        total: NDArray[Any] = self.binned(rows).sum(axis=-1)
+        return total if self.bins[0] == 1 else np.zeros_like(total)
 
     def stabilised(self, rows: NDArray[Any]) -> Floats:
         """Return the rows after a variance-stabilising transform: each has a spread of about 1.
@@ -102,7 +102,7 @@ class Summary:
         """
         if len(self.bins) > 1:
             rows = np.insert(rows, self.k, self.components(rows), axis=-1)
-        scaled: Floats = 2 * np.sqrt(rows + 0.375)
+        scaled: Floats = 2 * np.sqrt(rows + 3 / 8)
         if self.has_graph:
             mean = 2 * rows[..., column("edges")] / self.n
             square = rows[..., column("squared_degrees")] / self.n

@@ -1,13 +1,15 @@
 """From the links that a file lists to a simple networkx graph."""
 
-import gc
 import math
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
+from padic.engine.compiling import no_collections
 from padic.io.reading import Links, Reading, question
+
+FEW = 4  # Among so few vertices, a link for every pair is no surprise.
 
 
 def assemble(links: Links, reading: Reading) -> nx.Graph:
@@ -19,24 +21,20 @@ def assemble(links: Links, reading: Reading) -> nx.Graph:
         rows = _cut(links.weights, rows, reading)
     kept = rows[np.unique((high * n + low)[rows], return_index=True)[1]]
     reading.tally("Repeated or reversed links merged", len(rows) - len(kept))
-    reading.edges = len(kept)
     weights = np.full(len(kept), np.nan) if links.weights is None else links.weights[kept]
-    if not reading.has_cut and 2 * len(kept) == n * (n - 1) > 12 and np.ptp(weights) > 0:
+    if not reading.has_cut and n > FEW and len(kept) == math.comb(n, 2) and np.ptp(weights) > 0:
         raise question("cut", low=weights.min(), high=weights.max())
     name = "weight" if reading.max_distance is None else "distance"
     data = ({} if math.isnan(x) else {name: x} for x in weights.tolist())
     if links.edge_data:
         data = (links.edge_data[i] | weight for i, weight in zip(kept, data, strict=True))
     ends = np.array(links.labels, dtype=object)[[low[kept], high[kept]]].tolist()
-    ends += [data] * (links.weights is not None or bool(links.edge_data))
-    graph, collecting = nx.Graph(), gc.isenabled()
-    gc.disable()  # Millions of new dicts would start one futile collection after another.
-    try:
+    if links.weights is not None or links.edge_data:
+        ends.append(data)
+    graph = nx.Graph()
+    with no_collections():
         graph.add_nodes_from(links.labels)
         graph.add_edges_from(zip(*ends, strict=True))
-    finally:
-        if collecting:
-            gc.enable()
     for label, own in links.vertex_data.items():
         graph.nodes[label].update((k, x) for k, x in own.items() if str(x) not in reading.missing)
     return graph
@@ -48,7 +46,7 @@ def _cut(weights: Any, rows: Any, reading: Reading) -> Any:
     if reading.max_distance is not None:
         if (strength < 0).any():
             raise question("number", labels=[f"{np.nanmin(strength):g}"])
-        strength *= -1
+        strength = -strength
         kept, what = strength >= -reading.max_distance, f"further than {reading.max_distance:g}"
     elif reading.threshold is not None:
         kept, what = strength >= reading.threshold, f"below {reading.threshold:g}"

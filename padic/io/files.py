@@ -18,6 +18,8 @@ File = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 MAX_BYTES = 10**9
 MAX_WORKBOOK_BYTES = 2 * 10**8
+MAX_CELLS = 5 * 10**7  # Of a sheet, its empty ones included.
+GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"  # How such files begin.
 # Unicode, and what Excel writes in the West. A list of names cannot tell other code pages apart.
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 # No sample is judged as prose, for then "NF-κB" in UTF-8 would lose to cp1252.
@@ -43,12 +45,12 @@ def read_text(file: File, reading: Reading) -> str:
     content = file.read(MAX_BYTES + 1)
     data = content.encode() if isinstance(content, str) else content
     try:
-        if data.startswith(b"\x1f\x8b"):  # Seeking unpacks, but keeps nothing in memory.
+        if data.startswith(GZIP):  # Seeking unpacks, but keeps nothing in memory.
             size = gzip.open(io.BytesIO(data)).seek(MAX_BYTES + 1)
             check_limit("Unpacked bytes", size, MAX_BYTES)
             data = gzip.decompress(data)
         check_limit("Bytes in the file", len(data), MAX_BYTES)
-        if data.startswith(b"PK\x03\x04"):
+        if data.startswith(ZIP):
             text = _sheet(data, reading)
         elif reading.encoding:
             text = data.decode(reading.encoding)
@@ -56,7 +58,8 @@ def read_text(file: File, reading: Reading) -> str:
             found = from_bytes(data, cp_isolation=_ENCODINGS, **_FIRST_FIT).best()
             if found is None or "\0" in (text := str(found)):
                 raise question("encoding")
-            reading.report += [_WESTERN] * (found.encoding == "cp1252")
+            if found.encoding == "cp1252":
+                reading.report.append(_WESTERN)
     except (EOFError, OSError, KeyError, SyntaxError, zipfile.BadZipFile, zlib.error) as error:
         raise question("damaged", error=error) from None
     except (LookupError, UnicodeError):
@@ -78,7 +81,7 @@ def _sheet(data: bytes, reading: Reading) -> str:
         choices = {f"Sheet {name!r}": {"sheet": name} for name in names}
         raise UnclearFile(QUESTIONS["sheet"]["cause"], choices=choices)
     sheet = book[chosen[0]]
-    check_limit("Cells in the sheet", sheet.max_row * sheet.max_column, MAX_WORKBOOK_BYTES // 4)
+    check_limit("Cells in the sheet", sheet.max_row * sheet.max_column, MAX_CELLS)
     for row in formulas[sheet.title].iter_rows():
         for stored in (sheet[cell.coordinate] for cell in row if cell.data_type == "f"):
             if stored.value is None and stored.data_type != "str":  # "str" is a stored "".

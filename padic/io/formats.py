@@ -41,8 +41,11 @@ def read_format(name: str, text: str, reading: Reading) -> Links:
         raise question("malformed", format=name, error=error) from None
 
 
-def _links(nodes: Nodes, edges: Edges, name: str, reading: Reading) -> Links:
-    """Vertices go by their attribute `name` if that tells them all apart, and else by their ids."""
+def _links(nodes: Nodes, edges: Edges, name: str, reading: Reading, is_cut: bool = False) -> Links:
+    """Vertices go by their attribute `name` if that tells them all apart, and else by their ids.
+
+    In a graph that `is_cut` already, every edge is a link, whatever its number.
+    """
     labels = {node: str(data.get(name, "")) for node, data in nodes}
     if None in labels or len(labels) < len(nodes):
         raise ValueError("a vertex has no id, or that of another")
@@ -54,9 +57,12 @@ def _links(nodes: Nodes, edges: Edges, name: str, reading: Reading) -> Links:
     place = {node: i for i, node in enumerate(labels)}
     pairs = np.array([(place[u], place[v]) for u, v, _ in edges], int).reshape(-1, 2)
     vertex_data, edge_data = {labels[v]: data for v, data in nodes}, [data for *_, data in edges]
-    table = pd.DataFrame(edge_data, dtype=object).fillna("").astype(str)
-    table[[-1, -2]] = pairs
-    weights = weights_of(table, [-1, -2], reading) if edges else None
+    weights = None
+    if edges and (reading.needs_weights or not is_cut):
+        table = pd.DataFrame(edge_data, dtype=object)
+        table = table.astype(str).where(table.notna(), "")
+        table[[-1, -2]] = pairs
+        weights = weights_of(table, [-1, -2], reading)
     return Links("", list(vertex_data), pairs, weights, vertex_data, edge_data)
 
 
@@ -98,7 +104,11 @@ def _xml(text: str, reading: Reading) -> Links:
     about = data(graphs[0], "graph")
     if sentence := about.get("sizes_only"):  # How format 1 says what the edges stand for.
         about["edge_kind"] = "infections" if sentence.startswith("A line list") else "groups"
-    links = _links(nodes, edges, "label" if gexf else "name" * from_igraph, reading)
+    if '"max_distance":' in str(about.get("parameters")) and about.get("edge_kind") == "contacts":
+        if '"edge_kind":' not in about["parameters"]:  # Format 2 calls distances contacts.
+            about["edge_kind"] = "distances"
+    name = "label" if gexf else "name" if from_igraph else ""
+    links = _links(nodes, edges, name, reading, is_cut=about.get("edge_kind") == "distances")
     return links._replace(graph_data=about)
 
 
@@ -114,7 +124,7 @@ def _gml(text: str, reading: Reading) -> Links:
         elif (value := next(tokens, "]")) == "[":
             stack.append((key, {}))
         elif value == "]" or key[0] in '["':
-            raise ValueError(f"it breaks off at {key[:60]!r}")
+            raise ValueError(f"it breaks off at {quoted([key])}")
         else:
             number = _typed(value, "int" if value.lstrip("+-").isdigit() else "float")
             stack[-1][1][key] = html.unescape(value[1:-1]) if value[0] == '"' else number
@@ -131,7 +141,7 @@ def _pajek(text: str, reading: Reading) -> Links:
     edges: Edges = []
     section, row, first_mode = "", 0, 0
     for number, line in enumerate(text.split("\n"), start=1):
-        first, *rest = [a or b for a, b in re.findall(r'"(.*?)"(?!\S)|(\S+)', line)] or ["%"]
+        first, *rest = _pajek_fields(line) or ["%"]
         if first.lower() in ("*partition", "*vector", "*permutation", "*cluster"):
             break
         if first.lower() == "*vertices" and not nodes:
@@ -158,12 +168,19 @@ def _pajek(text: str, reading: Reading) -> Links:
     return _links(list(nodes.items()), edges, "label", reading)
 
 
+def _pajek_fields(line: str) -> list[str]:
+    """Pajek escapes nothing, but networkx puts a backslash before each quote and backslash."""
+    fields = re.findall(r'"((?:[^"\\]|\\["\\])*)"(?!\S)|"(.*?)"(?!\S)|(\S+)', line)
+    return [re.sub(r"\\(.)", r"\1", escaped) or quote or bare for escaped, quote, bare in fields]
+
+
 def _sif(text: str, reading: Reading) -> Links:
     """Read lines of a source, a kind of interaction and any number of targets."""
     nodes: dict[str, Data] = {}
     edges: Edges = []
     resaved = re.match(r"\s*[^\s,;]+([,;])[^\s,;]+\1", text)  # By a spreadsheet program.
-    separator = reading.separator or ("\t" if "\t" in text else resaved[1] if resaved else " ")
+    usual = resaved[1] if resaved else " "
+    separator = reading.separator or ("\t" if "\t" in text else usual)
     for number, line in enumerate(COMMENT.sub("", text).split("\n"), start=1):
         fields = [field for field in map(tidy, split(line, separator)) if field]
         if len(fields) == 2:
@@ -179,7 +196,7 @@ def _matrix_market(text: str, reading: Reading) -> Links:
     import scipy.io
 
     banner, _, body = text.strip().replace(",", ".").partition("\n")  # scipy would read 0,5 as 0.
-    data = f"%%MatrixMarket{banner.lstrip('%')[12:]}\n{body}\n".encode()
+    data = f"{re.sub('(?i)%+matrixmarket', '%%MatrixMarket', banner)}\n{body}\n".encode()
     rows, columns, entries, _, field, _ = scipy.io.mminfo(io.BytesIO(data))
     labels = numbered(rows)
     if rows != columns or field == "complex" or entries > 2 * len(data):
@@ -187,11 +204,13 @@ def _matrix_market(text: str, reading: Reading) -> Links:
     # scipy reads a number only as far as it suits the declared type.
     odd = r"\.\d*[1-9]|[^-+.\d\s]" if field == "integer" else r"[^-+.\d\seEnNaAiIfF]"
     if line := re.search(rf"(?m)^(?!%).*?({odd}).*", body):
-        raise ValueError(f"it declares {field} numbers, but has the line {line[0][:80]!r}")
-    matrix = scipy.io.mmread(io.BytesIO(data))
+        raise ValueError(f"it declares {field} numbers, but has the line {quoted([line[0]])}")
+    matrix = scipy.io.mmread(io.BytesIO(data), spmatrix=False)
     if not hasattr(matrix, "row"):
         return dense(labels, matrix.astype(float), reading)
     if field == "pattern" and reading.has_cut:
         raise question("weight", columns=[])
     pairs = np.column_stack([matrix.row, matrix.col]).astype(int)[:entries]  # Their mirrors follow.
-    return Links("", labels, pairs, None if field == "pattern" else matrix.data[:entries] * 1.0)
+    return Links(
+        "", labels, pairs, None if field == "pattern" else matrix.data[:entries].astype(float)
+    )

@@ -12,6 +12,7 @@ import pandas as pd
 from padic.io.reading import Reading, question, quoted
 from padic.io.words import column_name, reads_as, remarks, spelling, tidy
 
+FOOTER_ROWS = 10  # The most rows of notes below a table.
 _is_serial = re.compile(r"\w*[1-6]\d*").fullmatch  # Most labels are, and none is a known word.
 
 
@@ -78,7 +79,7 @@ class Labels:
         self.ask("date", self.words("date") if "-" in "".join(self.names) else [])
         cells, lines = self.cells(), self.table.index.to_numpy()
         gaps = np.flatnonzero(np.diff(lines) > 1) + 1
-        footer = gaps[(gaps > 1) & (gaps >= len(cells) - 10)].min(initial=len(cells))
+        footer = gaps[(gaps > 1) & (gaps >= len(cells) - FOOTER_ROWS)].min(initial=len(cells))
         # A note stands alone in its row, or below an empty row at the end.
         suspect = lone | (np.arange(len(cells)) >= footer)
         suspect[-1:] |= [reads_as(str(cell), "total") for cell in cells[-1:, 0]]

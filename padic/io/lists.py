@@ -12,9 +12,10 @@ from padic.io.reading import Links, Reading, check_limit, question, quoted
 from padic.io.roles import find_roles, has_header
 from padic.io.table import with_header
 from padic.io.weights import weights_of
-from padic.io.words import key, like, reads_as, tidy
+from padic.io.words import HEAD, key, like, reads_as, tidy
 
 MAX_GROUP_PAIRS = 2 * 10**7
+FEW_OUTSIDERS = 10  # Any outbreak may have so many infectors from elsewhere, who have no row.
 
 
 def from_list(table: pd.DataFrame, reading: Reading) -> Links:
@@ -35,7 +36,7 @@ def from_list(table: pd.DataFrame, reading: Reading) -> Links:
     if kind == "membership table":
         return _membership(table, first, second, reading)
     for floats, ints in ((first, second), (second, first)):  # pandas writes 7.0 if there are gaps.
-        sample = table[floats][:1000].str.fullmatch(r"\d+[.,]0|\D*")
+        sample = table[floats][:HEAD].str.fullmatch(r"\d+[.,]0|\D*")
         if sample.all() and "".join(table[ints]).isdigit():
             table[floats] = table[floats].str.removesuffix(".0").str.removesuffix(",0")
     return (_line_list if kind == "line list" else _edge_list)(table, first, second, reading)
@@ -83,7 +84,7 @@ def _line_list(table: pd.DataFrame, infector: Any, case: Any, reading: Reading) 
         reading.report.append(f"Infectors with no row, kept as cases: {quoted(outsiders)}.")
     about: dict[str, Any] = {"edge_kind": "infections"}
     # Index cases have rows, yet most infectors have none: a sample, such as one hospital's cases.
-    if (found.codes[:, 1] < 0).any() and len(outsiders) > max(10, len(ids) / 2):
+    if (found.codes[:, 1] < 0).any() and len(outsiders) > max(FEW_OUTSIDERS, len(ids) / 2):
         about["fragments"] = True
     needed = reading.needs_weights
     weights = weights_of(found.table, [case, infector], reading) if needed else None

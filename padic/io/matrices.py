@@ -5,10 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from padic.io.assembly import FEW
 from padic.io.reading import Links, Reading, numbered, question
 from padic.io.table import with_header
-from padic.io.weights import check_sense, numbers
+from padic.io.weights import check_distances, check_similarities, numbers
 from padic.io.words import key, reads_as, standard_roles, tidy
+
+# Distances with missing sites or ambiguous bases break the triangle inequality a little.
+SAMPLE = 60  # The rows whose triples are checked.
+SLACK, MAX_BROKEN = 1.25, 0.02  # The direct way may exceed a detour by this factor, or this often.
 
 
 def from_matrix(table: pd.DataFrame, reading: Reading) -> Links | None:
@@ -37,7 +42,7 @@ def from_matrix(table: pd.DataFrame, reading: Reading) -> Links | None:
     values, size = numbers(table, list(table), reading), len(table)
     mirrored = np.array_equal(values, values.T, True) and len(np.unique(values.diagonal())) == 1
     # A smaller square that is neither symmetric nor all 0 and 1 may as well be a few links.
-    if size > 4 or reading.kind or (size > 2 and (mirrored or np.isin(values, (0, 1)).all())):
+    if size > FEW or reading.kind or (size > 2 and (mirrored or np.isin(values, (0, 1)).all())):
         return dense(numbered(size) if corner == 0 else list(table), values, reading)
     return None
 
@@ -49,8 +54,14 @@ def dense(labels: list[str], values: Any, reading: Reading, corner: str = "") ->
     known = values[wanted]
     weighted = not np.isin(known, (0, 1)).all()
     is_distance = "dist" in corner or (weighted and not diagonal and _is_metric(values))
-    sign = "each is 0 from itself, and no detour is shorter than the direct way"
-    check_sense(reading, sign * is_distance, "the diagonal is not 0" * int(diagonal))
+    if is_distance:
+        check_distances(
+            reading, "each is 0 from itself, and no detour is shorter than the direct way"
+        )
+    if diagonal:
+        check_similarities(reading, "the diagonal is not 0")
+    # Whatever the measure of similarity, each profile is most like itself.
+    reading.of_similarity = weighted and bool((values.diagonal() >= known.max()).all())
     if weighted and not reading.has_cut:
         raise question("cut", low=known.min(), high=known.max())
     reading.tally(
@@ -64,9 +75,9 @@ def dense(labels: list[str], values: Any, reading: Reading, corner: str = "") ->
 
 
 def _is_metric(values: Any) -> bool:
-    """Tell whether nearly all of a sample obeys the triangle inequality, to within a quarter."""
-    sample = np.unique(np.linspace(0, len(values) - 1, 60).astype(int))
+    """Tell whether nearly all of a sample obeys the triangle inequality."""
+    sample = np.unique(np.linspace(0, len(values) - 1, SAMPLE).astype(int))
     part = np.nan_to_num(values[np.ix_(sample, sample)], posinf=1e300, neginf=-1)
     part = np.maximum(part, part.T)
-    broken = part[:, None, :] > 1.25 * (part[:, :, None] + part[None, :, :])
-    return bool(part.min() == 0 and broken.sum() < 0.02 * len(part) * (part > 0).sum())
+    broken = part[:, None, :] > SLACK * (part[:, :, None] + part[None, :, :])
+    return bool(part.min() == 0 and broken.sum() < MAX_BROKEN * len(part) * (part > 0).sum())

@@ -10,27 +10,25 @@ from typing import Any
 import networkx as nx
 import pandas as pd
 
-from padic.checks import check_float, check_int, check_option
-from padic.inference.observation import NOTES
+from padic.checks import check_int
+from padic.inference.observation import why_sizes_only
 from padic.io.assembly import assemble
 from padic.io.files import File, name_of, read_text
 from padic.io.formats import read_format
 from padic.io.lists import from_list
 from padic.io.matrices import from_matrix
-from padic.io.reading import MAX_VERTICES, Links, Reading, UnclearFile, question
+from padic.io.meaning import edge_kind_of
+from padic.io.reading import LISTS, MAX_VERTICES, Column, Links, Reading, UnclearFile, question
 from padic.io.table import from_frame, from_text
 from padic.io.vertices import add_vertices
-from padic.io.words import WORDS, tidy
-
-Column = str | int | None
-KINDS = ("edge list", "line list", "membership table", "matrix")
-_ALLOWED = {"kind": KINDS, "similar": ("merge", "keep"), "decimal": (".", ",")}
+from padic.io.words import HEAD, WORDS
 
 
 def read_network(
     path: File | pd.DataFrame,
     *,
     kind: str | None = None,
+    edge_kind: str | None = None,
     source: Column = None,
     target: Column = None,
     group: Column = None,
@@ -63,6 +61,11 @@ def read_network(
     kind : {"edge list", "line list", "membership table", "matrix"}, optional
         What a table holds, if neither its headings nor the columns below say so. A line list has
         a row for each case, with its infector or infectors.
+    edge_kind : {"contacts", "infections", "groups", "correlations", "distances"}, optional
+        What a link means, which decides what `assess` holds it against. By default a line list
+        has infections, a membership table groups, and `max_distance` gives distances. Numbers are
+        correlations if their heading or a matrix's diagonal says so, or if every pair has one from
+        -1 to 1. All else is contacts, but a list that names nearly every target once is a question.
     source, target : str or int, optional
         The columns of an edge's ends, or of infector and case: a name in any letter case, or a
         position from 0.
@@ -93,9 +96,9 @@ def read_network(
     Returns
     -------
     networkx.Graph
-        `graph.graph["report"]` says what was read, merged and left out. An edge has its "weight"
-        or "distance", and in a line list its "infector". A table's other columns are attributes
-        of the vertices, as text.
+        `graph.graph["report"]` says what was read, merged and left out, and
+        `graph.graph["edge_kind"]` what a link means. An edge has its "weight" or "distance", and in
+        a line list its "infector". A table's other columns are attributes of the vertices, as text.
 
     Raises
     ------
@@ -115,29 +118,49 @@ def read_network(
     >>> list(read_network(pairs, max_distance=0.015).edges)
     [('s1', 's2')]
     """
-    given = {k: x for k, x in locals().items() if k not in ("path", "nodes")}
-    reading = checked(given)
-    # What was asked for, as JSON, since networkx's writers accept only numbers and text.
-    changed = [k for k, x in given.items() if x is not _DEFAULTS[k]]
-    record = {name: getattr(reading, name) for name in changed}
+    reading = Reading(
+        kind=kind,
+        edge_kind=edge_kind,
+        source=source,
+        target=target,
+        group=group,
+        weight=weight,
+        threshold=threshold,
+        absolute=absolute,
+        max_distance=max_distance,
+        distances=distances,
+        missing=missing,
+        keep=keep,
+        similar=similar,
+        header=header,
+        separator=separator,
+        decimal=decimal,
+        encoding=encoding,
+        sheet=sheet,
+    )
+    record = reading.options() | {"file": name_of(path)}
     links = read_links(path, reading)
     graph = assemble(links, reading)
+    meaning = edge_kind_of(links, reading)
     if isinstance(nodes, Number):
         reading.total = check_int("nodes, the total of vertices,", nodes, len(graph), MAX_VERTICES)
     add_vertices(graph, None if isinstance(nodes, Number) else nodes, reading)
-    record["file"] = name = name_of(path)
     if nodes is not None:
         record["nodes"] = name_of(nodes, len(graph))
-    text = json.dumps(record, default=sorted)
-    about = {"edge_kind": "contacts", "parameters": text} | links.graph_data
-    first = f"Read {name!r} ({links.kind}). Vertices: {len(graph):,}. Edges: {reading.edges:,}."
-    report = "\n".join([first, *reading.report, NOTES.get(about["edge_kind"], "")]).strip()
-    own = {"name": name, "kind": links.kind, "report": report, "padic_reading": text}
-    graph.graph.update({f"stored_{k}" if k in own else k: x for k, x in about.items()} | own)
+    text = json.dumps(record, default=sorted)  # networkx's writers take only numbers and text.
+    report = _report(record["file"], graph, links, reading, meaning)
+    own = {"name": record["file"], "kind": links.kind, "report": report, "padic_reading": text}
+    stored = {f"stored_{k}" if k in own else k: x for k, x in links.graph_data.items()}
+    graph.graph.update({"parameters": text} | stored | own, edge_kind=meaning)
     return graph
 
 
-_DEFAULTS: Any = read_network.__kwdefaults__
+def _report(name: str, graph: nx.Graph, links: Links, reading: Reading, meaning: str) -> str:
+    first = f"Read {name!r} ({links.kind}). Vertices: {len(graph):,}. Edges: {graph.size():,}."
+    last = why_sizes_only(meaning)
+    if meaning == "correlations":
+        last = "The links are taken as similarities of profiles, so only groups are evidence."
+    return "\n".join([first, *reading.report, last]).strip()
 
 
 def column_names(path: File, **form: Any) -> list[str]:
@@ -156,33 +179,8 @@ def column_names(path: File, **form: Any) -> list[str]:
         Each column's name or, without a header, its position.
     """
     with suppress(UnclearFile):
-        read_links(path, reading := checked(form))
+        read_links(path, reading := Reading(**form))
     return [str(name) for name in reading.table]
-
-
-def checked(options: dict[str, Any]) -> Reading:
-    """Return a reading with these options of `read_network`, or say which is wrong."""
-    reading = Reading(**_DEFAULTS | options, report=[], comments="", total=0, table=pd.DataFrame())
-    for name, value in vars(reading).items():
-        if name in ("missing", "keep"):
-            words = [value] if isinstance(value, str) else value
-            setattr(reading, name, {tidy(str(word)) for word in words})
-        elif value is not None and name in ("threshold", "max_distance"):
-            setattr(reading, name, check_float(name, value))
-        elif value is not None and name in _ALLOWED:
-            check_option(name, value, _ALLOWED[name])
-        elif name in options and value is not None:
-            is_flag = name in ("absolute", "distances", "header")
-            if isinstance(value, bool) != is_flag or not isinstance(value, str | int):
-                raise TypeError(f"{name} cannot be {value!r}; see help(padic.read_network)")
-    for one, other in (("target", "group"), ("threshold", "max_distance")):
-        if None not in (options.get(one), options.get(other)):
-            raise ValueError(f"give {one}= or {other}=, not both")
-    if reading.absolute and reading.threshold is None:
-        raise ValueError("absolute=True needs a threshold")
-    if reading.separator is not None and not re.fullmatch(r'[^"\r\n]', reading.separator):
-        raise ValueError(f"separator must be one character, such as ';'; got {reading.separator!r}")
-    return reading
 
 
 def read_links(path: File | pd.DataFrame, reading: Reading) -> Links:
@@ -192,7 +190,7 @@ def read_links(path: File | pd.DataFrame, reading: Reading) -> Links:
         table, reading.header = from_frame(path), False
     else:
         text = read_text(path, reading)
-        head = text[:10_000].lstrip()
+        head = text[:HEAD].lstrip()
         for name, mark in WORDS["formats"].items():
             if re.search(mark, f"{name_of(path)}\n{head}") and not (by_column and name == "SIF"):
                 return read_format(name, text, reading)
@@ -203,7 +201,7 @@ def read_links(path: File | pd.DataFrame, reading: Reading) -> Links:
     reading.table = table
     if table.shape[1] < 2 or table.empty:
         raise question("empty" if table.empty else "one_column", table)
-    links = None if by_column or reading.kind in KINDS[:3] else from_matrix(table, reading)
+    links = None if by_column or reading.kind in LISTS else from_matrix(table, reading)
     if links is None and reading.kind == "matrix":
         raise question("matrix", table)
     return links or from_list(table, reading)

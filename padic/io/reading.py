@@ -3,18 +3,34 @@
 The questions stand in `questions.toml`, with the choices that settle them.
 """
 
+import re
 import reprlib
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from padic.checks import check_float, check_option
+from padic.io.words import tidy
+from padic.network import EDGE_KINDS
+
 MAX_VERTICES = 10**7
+SHOWN_ROWS, SHOWN_WORDS, ROW_LENGTH, WORD_LENGTH = 3, 12, 150, 60  # What a message quotes at most.
 QUESTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text("utf-8"))
+
+Column = str | int | None
+LISTS = ("edge list", "line list", "membership table")
+_ALLOWED = {
+    "kind": (*LISTS, "matrix"),
+    "edge_kind": tuple(EDGE_KINDS),
+    "similar": ("merge", "keep"),
+    "decimal": (".", ","),
+}
+_NO_WORDS = frozenset[str]()
+_FLAGS = ("absolute", "distances", "header")
 
 
 @dataclass(eq=False)
@@ -44,11 +60,61 @@ class UnclearFile(ValueError):
         return "\n".join(parts)
 
 
-class Reading(SimpleNamespace):
-    """The options of one call of `read_network`, and the `report` that grows on the way.
+@dataclass(eq=False)
+class Reading:
+    """The options of one call of `read_network`, and what it learns on the way.
 
-    Users send the report on, so it quotes no row, and no cell of a column that was not used.
+    Users send the `report` on, so it quotes no row, and no cell of a column that was not used.
     """
+
+    kind: str | None = None
+    edge_kind: str | None = None
+    source: Column = None
+    target: Column = None
+    group: Column = None
+    weight: Column = None
+    threshold: float | None = None
+    absolute: bool = False
+    max_distance: float | None = None
+    distances: bool | None = None
+    missing: Any = _NO_WORDS
+    keep: Any = _NO_WORDS
+    similar: str | None = None
+    header: bool | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        self.missing, self.keep = _words(self.missing), _words(self.keep)
+        for name, value in self.options().items():
+            if name in ("threshold", "max_distance"):
+                setattr(self, name, check_float(name, value))
+            elif name in _ALLOWED:
+                check_option(name, value, _ALLOWED[name])
+            elif name not in ("missing", "keep"):
+                if isinstance(value, bool) != (name in _FLAGS) or not isinstance(value, str | int):
+                    raise TypeError(f"{name} cannot be {value!r}; see help(padic.read_network)")
+        for one, other in (("target", "group"), ("threshold", "max_distance")):
+            if {one, other} <= self.options().keys():
+                raise ValueError(f"give {one}= or {other}=, not both")
+        if self.absolute and self.threshold is None:
+            raise ValueError("absolute=True needs a threshold")
+        if self.separator is not None and not re.fullmatch(r'[^"\r\n]', self.separator):
+            raise ValueError(
+                f"separator must be one character, such as ';'; got {self.separator!r}"
+            )
+        self.report: list[str] = []
+        self.table = pd.DataFrame()
+        self.comments = ""  # The lines above the table.
+        self.total = 0  # The vertices that there must be, isolated ones included.
+        self.of_similarity = False  # Whether a heading or a diagonal shows the numbers to be that.
+
+    def options(self) -> dict[str, Any]:
+        """Return the options that differ from their defaults."""
+        values = ((x.name, getattr(self, x.name), x.default) for x in fields(self))
+        return {name: x for name, x, default in values if x is not default and x is not None}
 
     @property
     def has_cut(self) -> bool:
@@ -81,6 +147,11 @@ class Links(NamedTuple):
     graph_data: dict[str, Any] = {}
 
 
+def _words(given: Any) -> frozenset[str]:
+    words = [given] if isinstance(given, str) else given
+    return frozenset(tidy(str(word)) for word in words) or _NO_WORDS
+
+
 def question(name: str, rows: pd.DataFrame | None = None, /, **facts: Any) -> UnclearFile:
     """Return one of the `QUESTIONS`, with its facts filled in and the first of its rows."""
     words = {k: quoted(x) if isinstance(x, list) else x for k, x in facts.items()}
@@ -94,7 +165,8 @@ def question(name: str, rows: pd.DataFrame | None = None, /, **facts: Any) -> Un
             error.choices[f"{who} is {real}"] = {"keep": some}
             error.choices[f"{who} is not {real}"] = {"missing": some}
     if rows is not None:
-        error.lines = {n: " | ".join(map(str, row))[:150] for n, *row in rows[:3].itertuples()}
+        shown = rows[:SHOWN_ROWS].itertuples()
+        error.lines = {n: " | ".join(map(str, row))[:ROW_LENGTH] for n, *row in shown}
     return error
 
 
@@ -110,8 +182,9 @@ def numbered(count: int) -> list[str]:
     return [str(i + 1) for i in range(check_limit("Vertices that the file declares", count))]
 
 
-def quoted(words: Iterable[Any], most: int = 12) -> str:
+def quoted(words: Iterable[Any]) -> str:
     """List the first few words for a message."""
-    shown = [repr(word[:60] if isinstance(word, str) else word) for word in words]
-    rest = f" and {len(shown) - most:,} more" if len(shown) > most else ""
-    return ", ".join(shown[:most]) + rest or "none"
+    shown = [repr(word[:WORD_LENGTH] if isinstance(word, str) else word) for word in words]
+    if len(shown) > SHOWN_WORDS:
+        return f"{', '.join(shown[:SHOWN_WORDS])} and {len(shown) - SHOWN_WORDS:,} more"
+    return ", ".join(shown) or "none"

@@ -18,12 +18,13 @@ import numpy as np
 import pandas as pd
 
 from padic.groups.found import Groups
-from padic.groups.newick import label_texts
-from padic.inference.assess import Assessment
 from padic.modular import Tree
 from padic.modular.decomposition import as_tree
+from padic.newick import check_writable, label_texts
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_OF_GRAPHS = (".graphml", ".nwk", ".newick", ".tre")
+_FLOAT_BITS, _LONG_BITS = 53, 63  # An integer of so many bits is exact in GraphML's types.
 
 
 def export(result: Any, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
@@ -87,19 +88,23 @@ def to_bytes(result: Any, ending: str) -> bytes:
     ending, is_network = ending.lower(), isinstance(result, nx.Graph | Tree | Groups)
     if not is_network and not isinstance(result, pd.DataFrame) and "parameters" not in dir(result):
         raise TypeError(f"need a graph, a table or a result, got {type(result).__name__}")
-    if ending not in (".csv", *(".graphml", ".nwk", ".newick", ".tre") * is_network):
+    if ending != ".csv" and not (is_network and ending in _OF_GRAPHS):
         raise ValueError("the name must end in .csv or, for a graph or tree, in .graphml or .nwk")
     record = _record(result)
-    if ending == ".csv" and not isinstance(result, nx.Graph):
-        return _csv(_verdict(result) if isinstance(result, Assessment) else result, record)
+    if not is_network:
+        return _csv(result, record)
     tree = result if isinstance(result, Groups) else as_tree(result)
-    label_texts(result.network.vertices if isinstance(result, Groups) else tree.labels)
+    label_texts(tree.network.labels if isinstance(tree, Groups) else tree.labels)
+    if ending == ".csv" and not isinstance(result, nx.Graph):
+        return _csv(result, record)
     if ending not in (".csv", ".graphml"):
         remark = " ".join(f"{name}={quote(value, '')}" for name, value in record.items())
         return f"{tree.to_newick()[:-1]}[{remark}];\n".encode()
-    graph = result.graph() if isinstance(result, Tree) else result
-    graph = result.network.graph(result.network.ends) if isinstance(result, Groups) else graph
-    vertices = _vertices(graph, tree.to_frame() if isinstance(tree, Groups) else _modules(tree))
+    if isinstance(tree, Groups):
+        graph, found = tree.network.graph(), tree.to_frame()
+    else:
+        graph, found = tree.graph() if result is tree else result, _modules(tree)
+    vertices = _vertices(graph, found)
     return _csv(vertices, record) if ending == ".csv" else _graphml(graph, vertices, record)
 
 
@@ -114,20 +119,12 @@ def _record(result: Any) -> dict[str, str]:
     return dict(seed=str(seed).lower(), parameters=text, padic_version=version("padic-networks"))
 
 
-def _verdict(result: Assessment) -> pd.DataFrame:
-    tests = [(*test, test.ruled_out) for test in result.tests] or [("none", 1.0, False)]
-    answer = {name: getattr(result, name) for name in ("outcome", "p_value", "finding", "verdict")}
-    frame = pd.DataFrame(tests, columns=["explanation", "its p-value", "ruled out"])
-    options = json.loads(result.seen.reading).items()
-    return frame.assign(**answer, **{k: str(x) if isinstance(x, list) else x for k, x in options})
-
-
 def _modules(tree: Tree) -> pd.DataFrame:
     parts = tree.root.children if tree.root.kind == "parallel" else [tree.root]
     parts = sorted(parts, key=lambda part: -part.size)
     component = {v: number for number, part in enumerate(parts) for v in part.vertices}
     frame = tree.membership()
-    return frame.assign(component=[component[v] for v in frame.index])[["component", *frame]]
+    return frame.assign(component=[component[v] for v in tree.labels])[["component", *frame]]
 
 
 def _vertices(graph: nx.Graph, found: pd.DataFrame) -> pd.DataFrame:
@@ -137,17 +134,21 @@ def _vertices(graph: nx.Graph, found: pd.DataFrame) -> pd.DataFrame:
     for name in own.columns.intersection([*found, "vertex", "seed", "parameters", "padic_version"]):
         free = next(f"{'own_' * i}{name}" for i in count(1) if f"{'own_' * i}{name}" not in own)
         own = own.rename(columns={name: free})
-    return pd.concat([found.astype(object).reindex(index), own], axis=1)
+    return pd.concat([found.astype(object).set_axis(index), own], axis=1)
 
 
 def _csv(result: Any, record: dict[str, str]) -> bytes:
     frame = result if isinstance(result, pd.DataFrame) else result.to_frame()
-    frame = frame.reset_index() if any(frame.index.names) else frame
+    if frame.index.name and frame.index.dtype == object:  # A reset would round ints beside floats.
+        frame = pd.concat([frame.index.to_series(), frame], axis=1)
+    elif any(frame.index.names):
+        frame = frame.reset_index()
     writer = csv.writer(out := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)  # Also guards a ";".
     writer.writerow(map(_inert, [*frame.columns, *record]))
     for row in frame.astype(object).where(frame.notna(), "").to_numpy():
         writer.writerow(map(_inert, [*row, *record.values()]))
         record = record | {"parameters": ""}
+    check_writable(out.getvalue())
     return out.getvalue().encode("utf-8-sig")  # The mark tells Excel the encoding.
 
 
@@ -165,7 +166,9 @@ def _graphml(source: nx.Graph, vertices: pd.DataFrame, record: dict[str, str]) -
     edges = zip(source.edges(), _typed([data for *_, data in source.edges.data()]), strict=True)
     graph.add_edges_from((str(u), str(v), data) for (u, v), data in edges)
     nx.write_graphml_xml(graph, out := io.BytesIO(), infer_numeric_types=True)
-    if found := _NOT_XML.search(out.getvalue().decode()):
+    text = out.getvalue().decode()  # What UTF-8 cannot hold, the writer has spelt as a number.
+    check_writable("".join(chr(int(code)) for code in re.findall(r"&#(\d+);", text)))
+    if found := _NOT_XML.search(text):
         raise ValueError(f"GraphML cannot hold the character {found[0]!r} in a label; remove it")
     return out.getvalue()
 
@@ -176,7 +179,8 @@ def _typed(rows: list[dict[Any, Any]]) -> list[dict[str, Any]]:
     for name, column in pd.DataFrame(rows, dtype=object).items():
         values = [x.item() if isinstance(x, np.generic) else x for x in column.dropna()]
         kinds = set(map(type, values))
-        exact = all(abs(x) < 2 ** (53 if float in kinds else 63) for x in values if type(x) is int)
+        bits = _FLOAT_BITS if float in kinds else _LONG_BITS
+        exact = all(abs(x) < 2**bits for x in values if type(x) is int)
         fits = kinds == {bool} or (kinds <= {int, float} and exact)
         for i, value in zip(column.dropna().index, values, strict=True):
             typed[i][str(name)] = value if fits else str(value)

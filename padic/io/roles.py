@@ -7,7 +7,9 @@ from typing import Any
 import pandas as pd
 
 from padic.io.reading import Reading, question
-from padic.io.words import HEADINGS, Roles, headed, key, like, reads_as, standard_roles, tidy
+from padic.io.words import HEAD, HEADINGS, Roles, headed, key, like, reads_as, standard_roles, tidy
+
+ROWS = 1000  # Those below the first that it is compared with.
 
 
 def column(table: pd.DataFrame, option: str, wanted: str | int) -> Any:
@@ -24,11 +26,11 @@ def column(table: pd.DataFrame, option: str, wanted: str | int) -> Any:
 
 def has_header(table: pd.DataFrame, reading: Reading) -> bool:
     """Tell whether the first row names the columns, where the options or the rows show it."""
-    given = [reading.source, reading.target, reading.group, reading.weight]
+    given: list[Any] = [reading.source, reading.target, reading.group, reading.weight]
     if reading.header is not None or any(isinstance(name, str) for name in given):
         return reading.header is not False
     first = [tidy(cell) for cell in table.iloc[0]]
-    below = table[:1000][(table[:1000] != table.iloc[0]).any(axis=1)]
+    below = table[:ROWS][(table[:ROWS] != table.iloc[0]).any(axis=1)]
     numeric = below.map(lambda x: reads_as(x, "number", "blank")).all() & below.any()
     if not all(reads_as(x, "number", "unknown") for x in compress(first, numeric)):
         return True  # A word stands above numbers.
@@ -89,7 +91,7 @@ def _checked(table: pd.DataFrame, stated: Roles) -> Roles:
 
     def share(names: Any, ids: Any) -> float:
         """The share of a column's known values that are the id of another row."""
-        rows = table[:10_000]
+        rows = table[:HEAD]
         found = rows[names].isin(table[ids]) & (rows[names] != rows[ids])
         known = [not reads_as(x, "unknown") for x in rows[names]]
         return float(found[known].mean()) if any(known) and not found.all() else 0.0
@@ -111,7 +113,7 @@ def _unnamed(table: pd.DataFrame, reading: Reading) -> Roles:
     if list(table) in ([0, "0", "1"], [0, "0", "1", "2"], ["0", "1"], ["0", "1", "2"]):
         return "edge list", "0", "1"  # As pandas writes columns that have no names.
     if list(table) in ([0, 1], [0, 1, 2], [0, 1, 2, 3]):
-        rows = table[table[1] != ""][:10_000]
+        rows = table[table[1] != ""][:HEAD]
         values = rows.apply(lambda x: pd.to_numeric(x.str.replace(",", "."), errors="coerce"))
         numeric, fraction = values.notna().all(), (values % 1 > 0).any()
         if numeric[2:].all() and not (numeric & fraction)[:2].any():

@@ -7,10 +7,14 @@ from typing import Any
 
 import pandas as pd
 
+from padic.io.assembly import FEW
 from padic.io.reading import Reading, check_limit, question
-from padic.io.words import key, like, remarks, standard_roles, tidy
+from padic.io.words import HEAD, key, like, remarks, standard_roles, tidy
 
 SAMPLE = 200  # The lines from which the layout is told.
+TITLE_LINES = 30  # A standard header is looked for below at most so many.
+MAX_LINE = 100_000  # The characters of a line that are split; the csv module refuses longer fields.
+CELLS_PER_CHARACTER, SPARE_CELLS = 50, 10**6  # So much may short rows be padded with empty cells.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 # A mark and a space start a comment anywhere. `#1,#2` is an edge, and `#node1 node2` a header.
 COMMENT = re.compile(r'(?m)^(?:"?[#%](?:[ #%]|$)|```|"?sep=).*')
@@ -21,7 +25,7 @@ _EDGE_DATA = re.compile(r"(?m)^(\S+ \S+) \{(?:'.*?(?<='weight': )([^,}]+).*|'.*|
 
 def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
     """Spell a DataFrame as a file would. An index of labels becomes its first column."""
-    square = frame.index.equals(frame.columns) and (len(frame) > 4 or frame.equals(frame.T))
+    square = frame.index.equals(frame.columns) and (len(frame) > FEW or frame.equals(frame.T))
     if square or any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.rename_axis([x or "" for x in frame.index.names])
         frame = frame.reset_index(allow_duplicates=True)
@@ -52,12 +56,12 @@ def _named(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
 def split(line: str, separator: str) -> list[str]:
     """Return the fields of one line."""
     line = " ".join(line.split()) if separator == " " else line
-    return next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True))
+    return next(csv.reader([line[:MAX_LINE]], delimiter=separator, skipinitialspace=True))
 
 
 def from_text(text: str, reading: Reading) -> pd.DataFrame:
     """Split text into cells. The first row may or may not be a header."""
-    if " {" in text[:10_000]:  # networkx writes each edge's data as a dict.
+    if " {" in text[:HEAD]:  # networkx writes each edge's data as a dict.
         text = _EDGE_DATA.sub(r"\1 \2", text)
     separator, start = _layout(text.split("\n", SAMPLE)[:SAMPLE], reading)
     *above, first, body = f"{text}\n".split("\n", start + 1)
@@ -94,7 +98,7 @@ def _layout(head: list[str], reading: Reading) -> tuple[str, int]:
     wanted = {key(x) for x in (reading.source, reading.target, reading.group) if isinstance(x, str)}
     for mark, fields in rows.items() if reading.header is not False else ():
         width = max(len(fields[i]) for i in data[len(data) // 2 :])
-        for i in filled[: filled.index(data[0]) + 30]:
+        for i in filled[: filled.index(data[0]) + TITLE_LINES]:
             row, above = fields[i], fields[i - 1] if i - 1 in data else []
             # A sentence may hold the words "from" and "to", and a row of data "u" and "v".
             prose = mark == " " and (len(row) > width or re.search("[,;\t]", head[i]))
@@ -123,7 +127,9 @@ def _parse(text: str, separator: str, start: int) -> pd.DataFrame:
     width = max(len(split(line, separator)) for line in text.split("\n", SAMPLE)[:SAMPLE])
     count = text.count("\n")
     check_limit(
-        "Cells, if each row were as long as the longest", width * count, 50 * len(text) + 10**6
+        "Cells, if each row were as long as the longest",
+        width * count,
+        CELLS_PER_CHARACTER * len(text) + SPARE_CELLS,
     )
     ruler = separator.join("x" * width)  # pandas takes the number of fields from its first line.
     data, mark = io.BytesIO(f"{ruler}\n{text}".encode()), separator.replace(" ", r"\s+")

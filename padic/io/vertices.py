@@ -1,6 +1,7 @@
 """Vertices that no link names, and the attributes that a table gives to vertices."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import count, islice
 from os import PathLike
 from typing import Any
@@ -39,7 +40,7 @@ def _listed(nodes: Any, graph: nx.Graph, reading: Reading) -> dict[str, Any]:
     if isinstance(nodes, pd.DataFrame):
         table = from_frame(nodes)
     elif isinstance(nodes, str | PathLike) or hasattr(nodes, "read"):
-        own = Reading(**vars(reading) | dict(sheet=None, separator=None, header=False, report=[]))
+        own = replace(reading, sheet=None, separator=None, header=False)
         try:
             table = from_text(read_text(nodes, own), own)
         except UnclearFile as error:  # Its choices would apply to the other file.
@@ -51,7 +52,7 @@ def _listed(nodes: Any, graph: nx.Graph, reading: Reading) -> dict[str, Any]:
     known = set(map(spelling, graph))
     counts = table[table.map(lambda cell: spelling(tidy(cell)) in known)].nunique()
     names = table.columns if isinstance(nodes, pd.DataFrame) else table.iloc[0]
-    column = (counts * [1 + (key(name) in HEADINGS["member"]) for name in names]).idxmax()
+    column = (counts * [2 if key(name) in HEADINGS["member"] else 1 for name in names]).idxmax()
     if not counts[column]:
         raise question("vertices", table, labels=list(graph)[:3])
     first, *rest = map(tidy, table[column])

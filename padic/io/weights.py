@@ -34,12 +34,16 @@ def numbers(table: pd.DataFrame, columns: list[Any], reading: Reading) -> Any:
     return np.append(texts.to_numpy(object).astype(float), np.nan)[found.codes]
 
 
-def check_sense(reading: Reading, distances: str, similarities: str = "") -> None:
-    """Refuse a cut that runs the wrong way. Each text is a sign of that sense, if there is one."""
-    if reading.distances is None and distances and reading.max_distance is None:
-        raise question("distances", sign=distances)
-    if reading.distances is None and similarities and reading.max_distance is not None:
-        raise question("similarities", sign=similarities)
+def check_distances(reading: Reading, sign: str) -> None:
+    """Ask before numbers with this sign of being distances are taken for anything else."""
+    if reading.distances is None and reading.max_distance is None:
+        raise question("distances", sign=sign)
+
+
+def check_similarities(reading: Reading, sign: str) -> None:
+    """Ask before numbers with this sign of being similarities are taken for distances."""
+    if reading.distances is None and reading.max_distance is not None:
+        raise question("similarities", sign=sign)
 
 
 def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
@@ -58,8 +62,11 @@ def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
     if not found:
         return None
     sign, heading = f"they are called {found[0]!r}", key(found[0])
-    is_distance = heading in HEADINGS["distance"] or "distance" in heading
-    check_sense(reading, sign * is_distance, sign * (heading in HEADINGS["similarity"]))
+    if heading in HEADINGS["distance"] or "distance" in heading:
+        check_distances(reading, sign)
+    if heading in HEADINGS["similarity"]:
+        check_similarities(reading, sign)
+    reading.of_similarity = heading in HEADINGS["correlation"]
     try:
         weights = numbers(table, found[:1], reading)[:, 0]
     except UnclearFile as error:
@@ -71,7 +78,8 @@ def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
     if found == [2] and not needed and not weights.all():
         raise question("zeros", table[weights == 0])
     own = weights[table[ends[0]] == table[ends[1]]]
-    check_sense(reading, "each is 0 from itself" * bool(needed and len(own) > 2 and not own.any()))
+    if needed and len(own) > 2 and not own.any():
+        check_distances(reading, "each is 0 from itself")
     if heading == "combinedscore" and reading.threshold not in (None, 0, 1):
         if (reading.threshold > 1) != (np.nanmax(weights) > 1):
             raise question("scale", high=np.nanmax(weights))

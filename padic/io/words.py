@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
+HEAD = 10_000  # So many characters, or rows, tell what a file holds.
+MANY_PATTERNS = 5  # Ids of one length with more patterns of letters and digits are hashes.
 WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 HEADINGS: dict[str, list[str]] = {role: text.split() for role, text in WORDS["headings"].items()}
 HEADINGS["member"] += HEADINGS["case"]
@@ -76,7 +78,7 @@ def like(ids: Collection[str]) -> Callable[[str], bool]:
         return re.sub("[A-Z]", "A", re.sub(r"\d+", "9", label))
 
     patterns, alphabet = {x for x in map(pattern, ids) if "9" in x}, set("".join(ids))
-    hashes = set(map(len, ids)) if len(patterns) > 5 else set()
+    hashes = set(map(len, ids)) if len(patterns) > MANY_PATTERNS else set()
     return lambda x: pattern(x) in patterns or (hashes == {len(x)} and set(x) <= alphabet)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import check_float, check_int, check_option
+from padic.checks import check_float, check_int, check_option, settle
 from padic.engine.compiling import kernel, step
 from padic.engine.edge_set import add, allocate, clear, contains, edge_key
 from padic.engine.random import Word, distinct_pair, draw, stream
@@ -19,6 +19,7 @@ from padic.models.base import Floats, Model
 from padic.models.sampler import Stream
 
 RULES = ("sum", "product", "bohman-frieze")
+SUM, PRODUCT, BOHMAN_FRIEZE = range(len(RULES))
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,11 +51,11 @@ class Achlioptas(Model):
     rule: str = "product"
 
     def __post_init__(self) -> None:
-        vars(self).update(n=check_int("n", self.n, 1, MAX_VERTICES))
+        settle(self, n=check_int("n", self.n, 1, MAX_VERTICES))
         check_option("rule", self.rule, RULES)
         if check_float("edges", self.edges, 0) % 1:
             raise ValueError(f"edges must be a whole number, got {self.edges}")
-        vars(self).update(edges=int(self.edges))
+        settle(self, edges=int(self.edges))
         if self.edges > self.max_density:
             raise ValueError(
                 f"{self.n:,} vertices have only {self.max_density:,} pairs, fewer than "
@@ -70,7 +71,7 @@ class Achlioptas(Model):
         return 2 * density / self.n
 
     def _densities_at(self, degrees: Floats) -> Floats:
-        return np.floor(degrees * self.n / 2 + 1e-6)
+        return np.floor(degrees * self.n / 2 + 1e-6)  # Rounding error must not lose an edge.
 
     @classmethod
     def _grid(cls, n: int) -> dict[str, Iterable[Any]]:
@@ -111,7 +112,12 @@ def _grow(sets: UnionFind, key: Word, first: int, rule: int, present: NDArray[np
             state, name, a, b = _candidate(state, sets, present, np.uint64(0))
             if absent > 1:
                 state, second, c, d = _candidate(state, sets, present, name)
-                wins = a + b < c + d if rule == 0 else a * b < (c * d if rule == 1 else 2)
+                if rule == SUM:
+                    wins = a + b < c + d
+                elif rule == PRODUCT:
+                    wins = a * b < c * d
+                else:
+                    wins = (a == 1) & (b == 1)
                 name = name if wins else second
             add(present, name)
             absent -= 1

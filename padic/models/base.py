@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from padic.checks import check_int, check_seed
 from padic.engine.pool import Pool
 from padic.engine.random import derive
-from padic.models.graphs import draw_edges
+from padic.engine.union_find import UnionFind, allocate_sets
 from padic.models.sampler import Sampler, Stream, sizes_of_stream
 
 if TYPE_CHECKING:
@@ -28,6 +28,9 @@ Floats = NDArray[np.float64]
 MAX_RESULT_BYTES = 4 * 2**30
 MAX_GRAPH = 2 * 10**7  # Vertices plus edges of a networkx graph, which takes 200 bytes for each.
 MAX_STORED_EDGES = 10**8  # For the models that must remember their edges.
+LOG_MARGIN, LOG_SPARE = 1.2, 50  # A log with this much room beyond the mean seldom overflows.
+# Rough, as measured: for a vertex or an end, for a snapshot, and for each of its columns.
+SECONDS_PER_STEP, SECONDS_PER_SNAPSHOT, SECONDS_PER_COLUMN = 3e-9, 2e-8, 5e-9
 
 
 class Model(ABC):
@@ -90,6 +93,24 @@ class Model(ABC):
 
     def _vertices(self) -> Sequence[int]:
         return range(self.n)
+
+    def _logged(self, densities: Floats, key: int, rows: range) -> UnionFind:
+        """Run the stream with its edges logged."""
+        stream, edges = self._stream(densities), self.n * self._stream_degree(densities[-1]) / 2
+        capacity = int(len(rows) * (LOG_MARGIN * edges + LOG_SPARE)) + 1
+        while True:  # The same key gives the same stream, so a second pass fits exactly.
+            sets = allocate_sets(self.n, len(densities), len(rows), 1, capacity=capacity)
+            stream(sets, np.uint64(key), rows.start)
+            if (needed := int(sets.logged.max(initial=0))) <= capacity:
+                return sets
+            capacity = needed
+
+    def _edges(self, key: int, row: int) -> NDArray[np.int64]:
+        """The sorted edges of one realization, a row each, without self-loops and repeats."""
+        sets = self._logged(np.array([self.density], float), key, range(row, row + 1))
+        u, v = sets.log[: 2 * sets.logged[0]].reshape(-1, 2).T
+        codes = np.minimum(u, v).astype(np.int64) * self.n + np.maximum(u, v)
+        return np.column_stack(np.divmod(np.unique(codes[u != v]), self.n))
 
     def _replace(self, **changes: Any) -> Self:
         return dataclasses.replace(self, **changes)  # type: ignore[type-var]
@@ -256,7 +277,7 @@ class Model(ABC):
                 f"{MAX_GRAPH:,}; largest_components() needs no graph"
             )
         seed, vertices = check_seed(seed), self._vertices()
-        ends = map(vertices.__getitem__, draw_edges(self, derive(seed), 0).ravel().tolist())
+        ends = map(vertices.__getitem__, self._edges(derive(seed), 0).ravel().tolist())
         graph = nx.empty_graph(sorted(vertices))
         graph.add_edges_from(zip(ends, ends, strict=True))
         parameters = {"model": type(self).__name__, **self.parameters}
@@ -386,6 +407,7 @@ class Model(ABC):
         draw = functools.partial(
             sizes_of_stream, self._stream(densities), self.n, len(densities), k, bins
         )
-        work = self.n * (1 + self._stream_degree(densities[-1])) * 3e-9 * self.COST
+        work = self.n * (1 + self._stream_degree(densities[-1])) * SECONDS_PER_STEP * self.COST
         width = k + len(bins) - 1
-        return Sampler(draw, work + len(densities) * (2e-8 + 5e-9 * width), len(densities), width)
+        snapshot = SECONDS_PER_SNAPSHOT + SECONDS_PER_COLUMN * width
+        return Sampler(draw, work + len(densities) * snapshot, len(densities), width)

@@ -40,6 +40,8 @@ from padic.hierarchy import Balls
 from padic.models.base import Floats, Model
 from padic.models.sampler import Stream
 
+SLAB = 2**14  # So many vertices' arrays fit the cache.
+
 
 class BlockModel(Model):
     """The base of ER and the PARG."""
@@ -141,7 +143,7 @@ class BlockModel(Model):
 
 
 def _slabs(group: Balls) -> list[Balls]:
-    count = max(1, 2**14 // group.size)
+    count = max(1, SLAB // group.size)
     firsts = range(0, len(group.starts), count)
     return [group._replace(starts=group.starts[first : first + count]) for first in firsts]
 
@@ -222,6 +224,9 @@ def _cliques(plan: _Plan, sets: UnionFind) -> None:
         place, size = np.int64(plan.groups[group, 0]), np.int64(plan.groups[group, 2])
         for ball in range(place, place + np.int64(plan.groups[group, 1])):
             start = np.int64(plan.starts[ball])
-            for u in range(start, start + (size if len(sets.log) else 1)):  # Else a star will do.
-                for v in range(u + 1, start + size if needs_edges(sets) else 0):
+            centres = size if len(sets.log) else 1  # Unless edges are logged, a star will do.
+            for u in range(start, start + centres):
+                if not needs_edges(sets):
+                    return
+                for v in range(u + 1, start + size):
                     union(sets, np.uint32(u), np.uint32(v))

@@ -14,6 +14,10 @@ from padic.models.base import Floats
 from padic.models.sampler import Sampler, sizes_of_stream
 
 MAX_CHAIN = 2**14  # The largest chain that `ObservedChains` draws.
+NEWTON_STEPS = 12  # For the generating function of ended chains, which is a fixed point.
+DAMPING = 1e-4  # What a power series' terms shrink by, halfway round the circle of `_circle`.
+RESOLUTION = 1e-11  # A smaller term is the transform's rounding error.
+SECONDS_PER_CASE = 6e-9  # Rough, as measured.
 
 
 def log_offspring(counts: Any, parents: Any, R: float, k: float) -> Floats:
@@ -47,14 +51,15 @@ def recorded_sizes(top: int, R: float, k: float, found: float, generations: rang
         return x * (1 + R / k * (1 - value)) ** -k
 
     if generations is None:
-        for _ in range(12):  # Newton's method for the fixed point.
+        for _ in range(NEWTON_STEPS):
             image = grown(value)
             value += (image - value) / (1 - image * R / (1 + R / k * (1 - value)))
         return _coefficients(value, top)
     latest = x
     for generation in range(1, generations.stop):
         latest = grown(latest)
-        value += latest * (generation in generations)
+        if generation in generations:
+            value += latest
     return _coefficients(value / len(generations), top)
 
 
@@ -75,13 +80,18 @@ class ObservedChains:
     generations: range | None = None
     smallest: int = 1
 
-    def law(self) -> Floats:
-        """Return the chance of each recorded size from 0 up, among those that n allows."""
+    def chances(self) -> Floats:
+        """Return the chance that a chain is recorded with each size from 0 up that n allows."""
         top = min(self.n, MAX_CHAIN)
         law = recorded_sizes(top, self.R, self.k, self.found, self.generations)
         law *= 1 - (1 - self.reported) ** np.arange(top + 1)
         law[: self.smallest] = 0
-        return np.asarray(law / law.sum())
+        return law
+
+    def law(self) -> Floats:
+        """Return the same among the chains that are recorded."""
+        chances = self.chances()
+        return np.asarray(chances / chances.sum())
 
     def sampler(self, k: int, bins: tuple[int, ...]) -> Sampler:
         """Return a sampler of the k largest sizes and the counts between `bins`."""
@@ -91,18 +101,20 @@ class ObservedChains:
         transform = np.fft.rfft(law * abs(z[0]) ** np.arange(len(law)), 2 * len(z) - 2)
         fill = functools.partial(_run, law, _coefficients(1 / (1 - transform), top))
         draw = functools.partial(sizes_of_stream, fill, self.n, 1, k, bins)
-        return Sampler(draw, 6e-9 * self.n, 1, k + len(bins) - 1)
+        return Sampler(draw, SECONDS_PER_CASE * self.n, 1, k + len(bins) - 1)
 
 
 def _circle(top: int) -> NDArray[np.complex128]:
-    """Where to evaluate a power series for its terms up to `top`; later ones fold in by 1e-8."""
+    """Where to evaluate a power series for its terms up to `top`; later ones fold in damped."""
     half = 1 << top.bit_length()
-    return np.asarray(np.exp((np.log(1e-4) - 1j * np.pi * np.arange(half + 1)) / half))
+    return np.asarray(np.exp((np.log(DAMPING) - 1j * np.pi * np.arange(half + 1)) / half))
 
 
 def _coefficients(values: NDArray[np.complex128], top: int) -> Floats:
-    terms = np.fft.irfft(values)[: top + 1] * 1e4 ** (np.arange(top + 1) / (len(values) - 1))
-    return np.where(terms > 1e-11, terms, 0)
+    terms = np.fft.irfft(values)[: top + 1] * (1 / DAMPING) ** (
+        np.arange(top + 1) / (len(values) - 1)
+    )
+    return np.where(terms > RESOLUTION, terms, 0)
 
 
 def _run(law: Floats, hits: Floats, sets: UnionFind, key: np.uint64, first: int) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import check_float, check_int
+from padic.checks import check_float, check_int, settle
 from padic.engine.compiling import kernel, step
 from padic.engine.instructions import mul_wide, prefetch
 from padic.engine.random import Word, draw, peek, stream, urn_draw
@@ -19,6 +19,8 @@ from padic.models.base import Floats, Model
 from padic.models.sampler import Stream
 
 POISSON = 1e12  # The k that stands for infinity in arithmetic.
+LARGE = 2**14  # With more cases than this, the arrays outgrow the cache.
+FAR, NEAR = 16, 8  # So many edges early, the picks are prefetched, and then what they lead to.
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,7 +59,7 @@ class Chains(Model):
                 "fewer infections than cases"
             )
         k = math.inf if self.k == math.inf else check_float("k", self.k, 1e-6)
-        vars(self).update(n=check_int("n", self.n, 1, MAX_VERTICES), R=float(self.R), k=k)
+        settle(self, n=check_int("n", self.n, 1, MAX_VERTICES), R=float(self.R), k=k)
 
     def _degree_at(self, density: float) -> float:
         return float(2 * self._infections(np.array(density)) / self.n)
@@ -112,7 +114,7 @@ def _grow(
             state = urn_draw(state, infectors, edge, n, k)
         for grid in range(len(sets.ends)):
             for edge in range(done, sets.ends[grid]):
-                if n > 2**14 and edge + 16 < sets.ends[-1]:
+                if n > LARGE and edge + FAR < sets.ends[-1]:
                     _prefetch_ahead(sets, infectors, roots, state, edge)
                 case = infectors[np.uint64(edge)]
                 root = above[above[above[case]]]
@@ -142,9 +144,9 @@ def _prefetch_ahead(
 ) -> None:
     """Prefetch what a far edge will pick, and what a nearer one's picks lead to."""
     last = len(roots) - 1 - edge
-    prefetch(sets.parent, infectors[edge + 16])
-    prefetch(roots, mul_wide(peek(state, 16), np.uint64(last - 16))[0])
-    above = sets.parent[infectors[edge + 8]]
+    prefetch(sets.parent, infectors[edge + FAR])
+    prefetch(roots, mul_wide(peek(state, FAR), np.uint64(last - FAR))[0])
+    above = sets.parent[infectors[edge + NEAR]]
     prefetch(sets.parent, above)
     prefetch(sets.size, above)
-    prefetch(sets.size, roots[mul_wide(peek(state, 8), np.uint64(last - 8))[0]])
+    prefetch(sets.size, roots[mul_wide(peek(state, NEAR), np.uint64(last - NEAR))[0]])

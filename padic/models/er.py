@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from padic.checks import check_float, check_int
+from padic.checks import check_float, check_int, settle
 from padic.engine.compiling import kernel
 from padic.hierarchy import MAX_VERTICES, Balls
 from padic.models.base import Floats
 from padic.models.blocks import BlockModel
 
 MAX_EXACT = 5000
+NEGLIGIBLE = 45  # A term that is so many nats below a sum is lost to rounding anyway.
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,9 +32,7 @@ class ER(BlockModel):
     p: float
 
     def __post_init__(self) -> None:
-        vars(self).update(
-            n=check_int("n", self.n, 1, MAX_VERTICES), p=check_float("p", self.p, 0, 1)
-        )
+        settle(self, n=check_int("n", self.n, 1, MAX_VERTICES), p=check_float("p", self.p, 0, 1))
 
     @property
     def _balls(self) -> tuple[Balls, ...]:
@@ -130,7 +129,7 @@ class ER(BlockModel):
         # A size that the last weighted component cannot reach is of no use to the smaller ones.
         reach = np.flatnonzero(logs[max(0, len(weights) - 1)] > -np.inf).max(initial=0)
         for size in range(1, n + 1):
-            rows = len(logs) - (size > reach)
+            rows = len(logs) - 1 if size > reach else len(logs)
             _add_size(size, rows, log_q, factorials, logs, connected, table)
             found[size] = table[0, n]
         found[0] = -np.inf
@@ -161,7 +160,9 @@ def _add_size(
     connected[size] = total
     last = len(table) - 1
     for row in range(rows):
-        for m in range(table.shape[1] - 1, size - 1 if logs[row, size] > -np.inf else 10**9, -1):
+        if logs[row, size] == -np.inf:
+            continue
+        for m in range(table.shape[1] - 1, size - 1, -1):
             total, weight = table[row, m], factorials[m]
             for count in range(1, m // size + 1):
                 rest = m - count * size
@@ -171,6 +172,6 @@ def _add_size(
                     break
                 term = weight - factorials[count] - factorials[rest]
                 term += table[min(row + count, last), rest]
-                if term > total - 45:  # Smaller terms are lost to rounding anyway.
+                if term > total - NEGLIGIBLE:
                     total = np.logaddexp(total, term)
             table[row, m] = total

@@ -9,15 +9,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import check_float, check_int, check_positive
+from padic.checks import check_float, check_int, check_positive, settle
 from padic.engine.compiling import kernel, routine, step
 from padic.engine.random import Word, stream, uniform
 from padic.engine.union_find import UnionFind, finish, reset, union_all
 from padic.hierarchy import MAX_VERTICES
 from padic.models.base import Floats, Model
-from padic.models.sampler import Stream, with_capacity
+from padic.models.sampler import Stream, room_for, with_capacity
 
 MAX_RADIUS = 300  # The product of two hyperbolic sines must fit a float.
+MAX_EXPONENT = 300.0  # Past it, sinh x is e^x / 2 exactly, and its square would soon overflow.
+BAND = 0.5  # The widest ring of points: across it, sinh r changes little.
+FIRST_RADII, SECOND_RADII = 41, 25  # The grids that give the mean degree within a few per cent.
+# The values of D at which that is tabulated: by ratio for sparse graphs, and evenly for dense ones.
 _REACHES = np.union1d(np.geomspace(1e-9, 1, 37), np.linspace(0, 1, 33)[1:])
 
 
@@ -52,7 +56,8 @@ class Hyperbolic(Model):
     D: float
 
     def __post_init__(self) -> None:
-        vars(self).update(
+        settle(
+            self,
             n=check_int("n", self.n, 1, MAX_VERTICES // 2),
             C=check_float("C", self.C),
             alpha=check_positive("alpha", self.alpha, 1e6),
@@ -92,9 +97,9 @@ class Hyperbolic(Model):
         return {"alpha": self.alpha * factor, "C": self.C + min(self.radius, 2.5) * (factor - 1)}
 
     def _stream(self, densities: Floats) -> Stream:
-        capacity = int(1.1 * self._stored_edges(densities[-1])) + 4096
+        capacity = room_for(self._stored_edges(densities[-1]))
         reach = densities[-1] * self.radius
-        bands = min(self.n, math.ceil(self.radius / min(0.5, max(reach, 1e-12))))
+        bands = min(self.n, math.ceil(self.radius / min(BAND, max(reach, 1e-12))))
         limits = np.sinh(densities * self.radius / 2) ** 2
         return functools.partial(
             _run, _Disc(self.radius, self.alpha, reach, limits), bands, capacity
@@ -112,9 +117,9 @@ def _log_chances(radius: float, alpha: float) -> Floats:
 
     inner = max(0, radius - 10 / max(alpha - 0.5, 1e-9))  # Points further in add almost nothing.
     reach = (_REACHES * radius)[:, None]
-    first, first_weights = cells(np.linspace(inner, radius, 41))
+    first, first_weights = cells(np.linspace(inner, radius, FIRST_RADII))
     near = np.maximum(inner, first - reach), np.minimum(radius, first + reach)
-    second, second_weights = cells(np.linspace(*near, 25, axis=-1))
+    second, second_weights = cells(np.linspace(*near, SECOND_RADII, axis=-1))
     spare = np.sinh(reach[..., None] / 2) ** 2 - np.sinh((second - first[:, None]) / 2) ** 2
     sines = np.sqrt((spare / np.sinh(first)[:, None] / np.sinh(second)).clip(0, 1))
     chances = (np.arcsin(sines) * second_weights).sum(axis=2) * first_weights * 2 / np.pi
@@ -170,14 +175,14 @@ def _draw_points(state: Word, disc: _Disc, points: _Points) -> None:
     for band in range(bands):
         starts[band + 2], least[band] = 0, np.inf
     starts[0] = starts[1] = 0
-    angle, rim = 0.0, math.sinh(min(half, 300.0))
+    angle, rim = 0.0, math.sinh(min(half, MAX_EXPONENT))
     for point in range(len(drawn)):  # Exponential gaps give the angles already sorted.
         state, u = uniform(state)
         angle -= math.log(u)
         state, u = uniform(state)
         y = math.sqrt(u) * rim  # sinh(alpha r / 2), by inverting the radii's distribution.
-        r = math.log(y + math.sqrt(y * y + 1)) if y > 1e-3 else y - y * y * y / 6
-        r = 2 * (r + max(half - 300.0, 0.0)) / disc.alpha
+        r = math.log(y + math.sqrt(y * y + 1)) if y > 1e-3 else y - y * y * y / 6  # asinh y.
+        r = 2 * (r + max(half - MAX_EXPONENT, 0.0)) / disc.alpha
         drawn[point, 0], drawn[point, 1] = angle, r
         starts[min(int(r / disc.radius * bands), bands - 1) + 2] += 1
     for band in range(bands):
@@ -219,7 +224,8 @@ def _close_pairs(sets: UnionFind, disc: _Disc, points: _Points, found: NDArray[n
                         if count < len(found):
                             grid = 0
                             for limit in range(len(limits) - 1):
-                                grid += gap >= limits[limit]
+                                if gap >= limits[limit]:
+                                    grid += 1
                             found[count, 0], found[count, 1], found[count, 2] = u, v, grid
                         count += 1
                     v, shift = (v + 1, shift) if v + 1 < base + size else (base, shift + 1)

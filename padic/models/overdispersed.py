@@ -9,13 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import check_float, check_int
+from padic.checks import check_float, check_int, settle
 from padic.engine.compiling import kernel
 from padic.engine.random import Word, gamma, poisson, stream, urn_draw
 from padic.engine.union_find import UnionFind, finish, reset, union_all
 from padic.hierarchy import MAX_VERTICES
 from padic.models.base import MAX_STORED_EDGES, Floats, Model
-from padic.models.sampler import Stream, with_capacity
+from padic.models.sampler import Stream, room_for, with_capacity
+
+MAX_WEIGHT, WEIGHT_PER_DEGREE = 128, 4  # Beyond these, more weight only draws repeats of a hub.
+# The grids that give the mean degree within 1%: of quantiles' logits, and of log(1 + mean weight).
+_LOGITS, _LOG_WEIGHTS = np.linspace(-11, 11, 23), np.linspace(1e-3, 3.5, 60) ** 2
 
 
 @dataclass(frozen=True, repr=False)
@@ -48,7 +52,8 @@ class Overdispersed(Model):
     dispersion: float
 
     def __post_init__(self) -> None:
-        vars(self).update(
+        settle(
+            self,
             n=check_int("n", self.n, 1, MAX_VERTICES),
             mean_degree=check_float("mean_degree", self.mean_degree, 0),
             dispersion=check_float("dispersion", self.dispersion, 1e-3, 1e12),
@@ -73,7 +78,7 @@ class Overdispersed(Model):
         places, logs = _edge_fractions(self.n, self.dispersion)
         reached = np.maximum.accumulate(np.expm1(places) * np.exp(logs))
         weights = degrees / np.exp(np.interp(np.log1p(degrees), np.log1p(reached), logs))
-        return np.asarray(np.minimum(weights, 128 + 4 * degrees))
+        return np.asarray(np.minimum(weights, MAX_WEIGHT + WEIGHT_PER_DEGREE * degrees))
 
     def __str__(self) -> str:
         shape = f"n={self.n}, dispersion={self.dispersion:.6g}"
@@ -99,22 +104,21 @@ def _edge_fractions(n: int, dispersion: float) -> tuple[Floats, Floats]:
     """
     from scipy.special import betaincinv, expit
 
-    k, levels = min(dispersion, 1e6), expit(np.linspace(-11, 11, 23))
+    k, levels = min(dispersion, 1e6), expit(_LOGITS)  # By 10^6 it is ER.
     masses = levels * (1 - levels) / (levels @ (1 - levels))
     one = betaincinv(k + 1, (n - 1) * k + 1, levels)[:, None]
-    other = (1 - one) * (betaincinv(k + 1, (n - 2) * k, levels) if n > 2 else np.ones(23))
-    places = np.linspace(1e-3, 3.5, 60) ** 2
-    rates = np.expm1(places)[:, None, None] * one * other / k
+    other = (1 - one) * (betaincinv(k + 1, (n - 2) * k, levels) if n > 2 else np.ones_like(levels))
+    rates = np.expm1(_LOG_WEIGHTS)[:, None, None] * one * other / k
     joined = -np.expm1(-n * k * np.log1p(rates)) / (n * k * rates)
     not_loops = max((n - 1) * k / (n * k + 1), 1e-100)
-    return places, np.log(not_loops * joined @ masses @ masses)
+    return _LOG_WEIGHTS, np.log(not_loops * joined @ masses @ masses)
 
 
 def _run(means: Floats, dispersion: float, sets: UnionFind, key: np.uint64, first: int) -> None:
     def attempt(capacity: int) -> int:
         return _grow(sets, key, first, means, dispersion, np.empty(2 * capacity, np.uint32))
 
-    with_capacity(int(1.1 * means.sum()) + 4096, attempt)
+    with_capacity(room_for(means.sum()), attempt)
 
 
 @kernel

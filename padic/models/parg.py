@@ -1,6 +1,7 @@
 """The p-adic random graph (Hua & Hovestadt 2021, eq. 1, normalised)."""
 
 import functools
+import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,9 +11,12 @@ from typing import Any, Self
 import numpy as np
 
 from padic.arithmetic import prime_from
-from padic.checks import check_float
+from padic.checks import check_float, settle
 from padic.hierarchy import Balls, Hierarchy
 from padic.models.blocks import BlockModel
+
+# Factors that reach about half-way to the next hierarchy of the `grid`.
+NEARBY_COUNTS, NEARBY_PRIMES = (0.93, 1, 1.07), (0.7, 1, 1.4)
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -60,9 +64,7 @@ class PARG(BlockModel):
             ratio = hierarchy.prime  # A whole number keeps the powers of a deep hierarchy exact.
         else:
             ratio = check_float("ratio", ratio, 1)
-        vars(self).update(
-            hierarchy=hierarchy, p=check_float("p", p, 0, 1), n=hierarchy.n, ratio=ratio
-        )
+        settle(self, hierarchy=hierarchy, p=check_float("p", p, 0, 1), n=hierarchy.n, ratio=ratio)
         if self.p > self.max_density:
             raise ValueError(
                 f"p = {self.p:g} would join the pairs of level {max(hierarchy.pairs)} of "
@@ -110,12 +112,13 @@ class PARG(BlockModel):
             return []
         *outer, count, size = self.hierarchy.branching
         each = self.n / math.prod(outer)
-        counts = [count * 0.93, count, count * 1.07, *(each / s for s in (size - 1, size) if s)]
+        counts = [count * factor for factor in NEARBY_COUNTS]
+        counts += [each / equal for equal in (size - 1, size) if equal]
         shapes = [(*outer, c, math.ceil(each / c)) for c in map(math.ceil, counts) if c > 1]
         notations = (
             _notation(shape, max(*shape, self.hierarchy.prime * factor))
             for shape in shapes
-            for factor in (0.7, 1, 1.4)
+            for factor in NEARBY_PRIMES
             if shape[-1] > 1
         )
         return [type(self)(notation, 0.0, self.n) for notation in dict.fromkeys(notations)]
@@ -156,13 +159,16 @@ def grid(n: int) -> tuple[Hierarchy, ...]:
     shapes: list[tuple[list[int], Any]] = [([n], [n])]
     for blocks in [*map(round, np.geomspace(2, max(2, n / 3), 22)), -(-n // 2)]:
         shape = [blocks, -(-n // blocks)]
-        shapes += [(shape, np.geomspace(max(shape), 16 * n, 12))] * (n >= 3)
+        if n >= 3:
+            shapes.append((shape, np.geomspace(max(shape), 16 * n, 12)))
     for outer in (2, 4, 8, 16):
         for inner in (2, 4, 8, 16):
             shape = [outer, inner, -(-n // (outer * inner))]
-            shapes += [(shape, max(shape) * np.array([1, 3, 9]))] * (n >= 3 * outer * inner)
+            if n >= 3 * outer * inner:
+                shapes.append((shape, max(shape) * np.array([1, 3, 9])))
     for branches in (2, 3, 5):
-        levels = next(depth for depth in range(1, 64) if branches**depth >= n)
-        shapes += [([branches] * levels, [branches, 2 * branches])] * (levels > 2)
+        levels = next(depth for depth in itertools.count(1) if branches**depth >= n)
+        if levels > 2:
+            shapes.append(([branches] * levels, [branches, 2 * branches]))
     notations = (_notation(shape, ratio) for shape, ratios in shapes for ratio in ratios)
     return tuple(Hierarchy(notation, n) for notation in dict.fromkeys(notations))

@@ -14,9 +14,17 @@ Stream = Callable[[UnionFind, np.uint64, int], None]  # Takes a key, and the fir
 
 
 class Sampler(NamedTuple):
-    """`draw(key, rows)` gives an array of shape (steps, rows, width), at about `seconds` a row.
+    """Draws rows of component sizes.
 
-    The time is a formula, never a measurement, so that whatever it decides is reproducible.
+    Attributes
+    ----------
+    draw : callable
+        `draw(key, rows)` gives an array of shape (steps, rows, width), for a range of realizations.
+    seconds : float
+        About what a row takes. It is a formula, never a measurement, so that whatever it decides is
+        reproducible.
+    steps, width : int
+        The numbers of densities and of columns.
     """
 
     draw: Callable[[int, range], NDArray[Any]]
@@ -31,7 +39,22 @@ class Sampler(NamedTuple):
         pool: Pool | None = None,
         reduce: Callable[[NDArray[Any]], Any] = np.asarray,
     ) -> Iterator[Any]:
-        """Yield each chunk's samples in order, reduced by their worker, or here without a pool."""
+        """Draw chunk by chunk.
+
+        Parameters
+        ----------
+        key, realizations : int
+            Which draws, and how many.
+        pool : Pool, optional
+            The workers; by default this thread.
+        reduce : callable
+            What a worker makes of each chunk.
+
+        Returns
+        -------
+        iterator
+            Those results, in order.
+        """
         task = functools.partial(_reduced, self.draw, reduce, key)
         parts = chunks(realizations, self.seconds, 4 * self.steps * self.width)
         if pool is None:
@@ -40,7 +63,20 @@ class Sampler(NamedTuple):
         return pool.map(task, parts, "Simulating")
 
     def samples(self, key: int, realizations: int, pool: Pool | None = None) -> NDArray[Any]:
-        """Return all the chunks' samples as one array."""
+        """Draw all at once.
+
+        Parameters
+        ----------
+        key, realizations : int
+            Which draws, and how many.
+        pool : Pool, optional
+            The workers; by default this thread.
+
+        Returns
+        -------
+        numpy.ndarray
+            Of shape (steps, realizations, width).
+        """
         return np.hstack(list(self.blocks(key, realizations, pool)))
 
     def compile(self) -> None:
@@ -59,6 +95,11 @@ def sizes_of_stream(
     sets = allocate_sets(n, steps, len(rows), k, bins)
     stream(sets, np.uint64(key), rows.start)
     return sets.out
+
+
+def room_for(edges: float) -> int:
+    """Return a capacity that a Poisson number of edges with this mean hardly ever exceeds."""
+    return int(1.1 * edges) + 4096
 
 
 def with_capacity(capacity: int, attempt: Callable[[int], int]) -> None:

@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 
 from padic import progress
 from padic.adjacency import Ints
-from padic.engine.compiling import jit
+from padic.engine.compiling import kernel
 from padic.engine.instructions import prefetch
 from padic.modular.arrays import PRIME, Outer, Places, Shape
 from padic.modular.measures import components
 
-_LANDMARKS = 16
+_LANDMARKS = 16  # Each costs three passes and an array; after them, the search goes bit-parallel.
+_AHEAD = 24  # So many links early, a neighbour's words are prefetched.
+_PASSES_PER_STEP = 4  # About what a step of the bit-parallel search costs, in plain passes.
 _WORDS = 8  # Of 64 bits: one line of the processor's cache.
 _BATCH = 64 * _WORDS
 
@@ -25,9 +27,11 @@ def diameter(shape: Shape, outer: Outer, places: Places) -> int:
     """Return the greatest distance within any component."""
     nodes = components(shape)
     kind, children = shape.kind[nodes], np.diff(shape.start)[nodes]
-    # Two vertices of one child have a common neighbour in another child.
-    longest = 2 if (places.size[nodes] > np.maximum(children, 1)).any() else int(children.any())
-    done = 0
+    longest = done = 0
+    if (places.size[nodes] > np.maximum(children, 1)).any():
+        longest = 2  # Two vertices of one child have a common neighbour in another child.
+    elif children.any():
+        longest = 1
     with progress.bar("Diameter", int(children[kind == PRIME].sum()) or 1) as advance:
         for x in nodes[kind == PRIME]:
             low, high = shape.start[x : x + 2].tolist()
@@ -55,7 +59,9 @@ def _search(rows: Ints, links: Ints, longest: int) -> Iterator[tuple[int, int]]:
             landmarks = np.vstack([landmarks, _bfs(rows, links, centre)[candidates]])
             eccentricity[centre], degree[centre] = len(degree), 0  # Never a landmark again.
         outermost = landmarks.sum(axis=0)
-        if len(landmarks) == _LANDMARKS and 4 * longest < min(len(candidates), _BATCH):
+        if len(landmarks) == _LANDMARKS and _PASSES_PER_STEP * longest < min(
+            len(candidates), _BATCH
+        ):
             order = np.argsort(-outermost)
             longest = max(longest, _multi_source_bfs(rows, links, candidates[order]))
             keep = np.isin(np.arange(len(order)), order[_BATCH:])
@@ -93,7 +99,7 @@ def _multi_source_bfs(rows: Ints, links: Ints, vertices: NDArray[np.intp]) -> in
     return steps
 
 
-@jit
+@kernel
 def _advance_frontier(
     rows: Ints, links: Ints, old: NDArray[np.uint64], new: NDArray[np.uint64]
 ) -> None:
@@ -101,15 +107,20 @@ def _advance_frontier(
         for word in range(_WORDS):
             new[v, word] = old[v, word]
         for i in range(rows[v], rows[v + 1]):
-            prefetch(old, np.uint64(_WORDS * links[min(i + 24, len(links) - 1)]))
+            prefetch(old, np.uint64(_WORDS * links[min(i + _AHEAD, len(links) - 1)]))
             w = links[i]
             for word in range(_WORDS):
                 new[v, word] |= old[w, word]
 
 
-@jit
 def _bfs(rows: Ints, links: Ints, source: Any) -> Ints:
-    distance, queue = np.full(len(rows) - 1, -1, np.int32), np.empty(len(rows) - 1, np.int32)
+    distance = np.full(len(rows) - 1, -1, np.int32)
+    _visit(rows, links, int(source), distance, np.empty_like(distance))
+    return distance
+
+
+@kernel
+def _visit(rows: Ints, links: Ints, source: int, distance: Ints, queue: Ints) -> None:
     distance[source], queue[0], tail = 0, source, 1
     for head in range(len(queue)):
         v = queue[head]
@@ -117,4 +128,3 @@ def _bfs(rows: Ints, links: Ints, source: Any) -> Ints:
             if distance[links[i]] < 0:
                 distance[links[i]], queue[tail] = distance[v] + 1, links[i]
                 tail += 1
-    return distance

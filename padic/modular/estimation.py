@@ -15,13 +15,28 @@ from padic.modular.decomposition import as_tree
 from padic.modular.fitted import FittedModel, is_kept
 from padic.modular.model import INNER, MAX_EXPONENT, ByKind, ModularModel
 from padic.modular.tree import Tree
+from padic.shown import Block, Result
 
 MAX_GAMMA = 8.0  # By then the largest child takes nearly everything, and more makes no difference.
 URN_VERTICES = 500_000  # Gamma rests on the smallest nodes, up to this many vertices in all.
+# The urns are repeated to about so many vertices, which leaves little error of simulation.
+SIMULATED_VERTICES, FEWEST_REPEATS, MOST_REPEATS = 200_000, 4, 1000
+SLOPE_STEP = 0.1  # The slope at gamma is taken over this share of 1 + gamma, each way.
+ROUNDING = 1e-9
 
 
-class Estimate(NamedTuple):
-    """A parameter's value, its standard error, and the number of nodes that bear on it."""
+class FittedParameter(NamedTuple):
+    """A row of `ModularFit.to_frame`.
+
+    Attributes
+    ----------
+    parameter : str
+        Its name.
+    value, stderr : float
+        Its estimate, and the standard error of that.
+    nodes : int
+        The number of nodes that bear on it.
+    """
 
     parameter: str
     value: float
@@ -30,7 +45,7 @@ class Estimate(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class ModularFit:
+class ModularFit(Result):
     """The result of `fit_model`.
 
     Attributes
@@ -40,7 +55,7 @@ class ModularFit:
     parametric : ModularModel
         The paper's model, fitted to all nodes. It imitates the tree of a connected graph, but not
         its hubs or clustering.
-    estimates : tuple of Estimate
+    estimates : tuple of FittedParameter
         The `parameter`, `value`, `stderr` and `nodes` of each of that model's parameters. One that
         no node bears on keeps its default, with an error of NaN. One that the trees bound on one
         side only has an infinite error.
@@ -50,7 +65,7 @@ class ModularFit:
 
     model: FittedModel
     parametric: ModularModel
-    estimates: tuple[Estimate, ...]
+    estimates: tuple[FittedParameter, ...]
     seed: int
 
     @property
@@ -70,8 +85,8 @@ class ModularFit:
 
         return pd.DataFrame(self.estimates).set_index("parameter")
 
-    def __repr__(self) -> str:
-        return str(self.to_frame().round(2).to_string())
+    def _blocks(self) -> list[Block]:
+        return [self.to_frame().round(2).reset_index()]
 
 
 def fit_model(*graphs: Any, seed: int | None = None) -> ModularFit:
@@ -110,7 +125,7 @@ def fit_model(*graphs: Any, seed: int | None = None) -> ModularFit:
     if not graphs:
         raise TypeError("fit_model needs at least one graph or tree")
     seed, trees = check_seed(seed), tuple(map(as_tree, graphs))
-    if not any(t.n >= 4 and 0 < t.number_of_edges() < math.comb(t.n, 2) for t in trees):
+    if not any(t.n >= growth.PATH and 0 < t.number_of_edges() < math.comb(t.n, 2) for t in trees):
         raise ValueError(
             "there is nothing to fit in a graph that has under four vertices, no edges or every "
             "edge; pass a larger graph, or if it came from weights, choose another threshold"
@@ -122,7 +137,9 @@ def fit_model(*graphs: Any, seed: int | None = None) -> ModularFit:
     return ModularFit(FittedModel(trees, small, seed), *_estimate(n, columns, seed), seed)
 
 
-def _estimate(n: int, columns: list[Any], seed: int) -> tuple[ModularModel, tuple[Estimate, ...]]:
+def _estimate(
+    n: int, columns: list[Any], seed: int
+) -> tuple[ModularModel, tuple[FittedParameter, ...]]:
     """Fit the paper's model to some of the nodes of `_inner`."""
     kind, above, size, count, logs, links = columns
     default, found = ModularModel(n), []
@@ -163,32 +180,32 @@ def _moments(hits: int, misses: int) -> Floats:
     return np.array([mean, mean * (hits + 2) / (hits + misses + 3)])
 
 
-def _kinds(parent: int, kind: Kinds, size: Counts, default: ByKind[float]) -> list[Estimate]:
+def _kinds(parent: int, kind: Kinds, size: Counts, default: ByKind[float]) -> list[FittedParameter]:
     """Only nodes of four or more vertices say how often a node is prime."""
     primes, series, parallel = np.bincount(kind, minlength=LEAF).tolist()
-    large = int((size >= 4).sum())
+    large = int((size >= growth.PATH).sum())
     prime = primes / large if large else default.prime
     rest = _moments(large - primes, primes)
     shares = [(prime, _moments(primes, large - primes), large)]
     for k, own, other in (SERIES, series, parallel), (PARALLEL, parallel, series):
         if parent in (SERIES, PARALLEL):
-            shares.append(((1 - prime) * (k != parent), rest, large))
+            shares.append((0.0 if k == parent else 1 - prime, rest, large))
         else:
             part = own / (own + other) if own + other else default[k] / (1 - default.prime)
             shares.append(((1 - prime) * part, rest * _moments(own, other), len(kind)))
     name = "root is" if parent == LEAF else f"{INNER[parent]} to"
     return [
-        Estimate(f"{name} {k}", p, math.sqrt(square - mean**2) if nodes else math.nan, nodes)
+        FittedParameter(f"{name} {k}", p, math.sqrt(square - mean**2) if nodes else math.nan, nodes)
         for k, (p, (mean, square), nodes) in zip(INNER, shares, strict=True)
     ]
 
 
-def _exponent(kind: int, size: Counts, count: Ints, default: float) -> Estimate:
+def _exponent(kind: int, size: Counts, count: Ints, default: float) -> FittedParameter:
     """At the maximum of the likelihood, the expected sum of log(children) is the observed one."""
     name, fewest = f"{INNER[kind]} exponent", growth.FEWEST[kind]
     size, count = size[size > fewest], count[size > fewest]
     if not len(size):
-        return Estimate(name, default, math.nan, 0)
+        return FittedParameter(name, default, math.nan, 0)
     logs = np.log(np.arange(fewest, size.max() + 1))
 
     def moments(exponent: float) -> tuple[float, float]:
@@ -199,17 +216,17 @@ def _exponent(kind: int, size: Counts, count: Ints, default: float) -> Estimate:
     target = np.log(count).sum()
     value = _solve(lambda a: target - moments(a)[0], -MAX_EXPONENT, MAX_EXPONENT, 1e-6)
     error = moments(value)[1] ** -0.5 if abs(value) < MAX_EXPONENT else math.inf
-    return Estimate(name, value, float(error), len(size))
+    return FittedParameter(name, value, float(error), len(size))
 
 
-def _gamma(size: Counts, count: Ints, logs: Floats, seed: int, default: float) -> Estimate:
+def _gamma(size: Counts, count: Ints, logs: Floats, seed: int, default: float) -> FittedParameter:
     used = np.flatnonzero(size >= count + 2)  # With one vertex to spare, gamma has no effect.
     used = used[np.argsort(size[used], kind="stable")]
     used = used[size[used].cumsum() - size[used] < URN_VERTICES]  # A deep tree has n² in all.
     size, count, target = size[used], count[used], logs[used].sum()
     if not len(size):
-        return Estimate("gamma", default, math.nan, 0)
-    repeats = int(np.clip(200_000 // size.sum(), 4, 1000))
+        return FittedParameter("gamma", default, math.nan, 0)
+    repeats = int(np.clip(SIMULATED_VERTICES // size.sum(), FEWEST_REPEATS, MOST_REPEATS))
     totals, counts = (np.tile(values, repeats).astype(np.int32) for values in (size, count))
 
     def simulate(gamma: float) -> Floats:
@@ -221,29 +238,29 @@ def _gamma(size: Counts, count: Ints, logs: Floats, seed: int, default: float) -
         return float(target - simulate(gamma).sum() / repeats)
 
     value, error = _solve(excess, 0, MAX_GAMMA, 1e-3), math.inf
-    low, high = max(0.9 * value - 0.1, 0), 1.1 * value + 0.1
+    low, high = max(value - SLOPE_STEP * (1 + value), 0), value + SLOPE_STEP * (1 + value)
     if value < MAX_GAMMA and (slope := (excess(high) - excess(low)) / (high - low)) > 0:
         error = math.sqrt(simulate(value).var(axis=0, ddof=1).sum() * (1 + 1 / repeats)) / slope
-    return Estimate("gamma", value, error, len(size))
+    return FittedParameter("gamma", value, error, len(size))
 
 
-def _prime_degree(count: Ints, links: Ints, default: float) -> Estimate:
-    k, extra = count[count > 4].astype(float), (links - count + 1).sum()
+def _prime_degree(count: Ints, links: Ints, default: float) -> FittedParameter:
+    k, extra = count[count > growth.PATH].astype(float), (links - count + 1).sum()
     if not len(k):
-        return Estimate("prime_degree", default, math.nan, 0)
+        return FittedParameter("prime_degree", default, math.nan, 0)
     sparsest, densest = 2 - 2 / k.min(), k.max() - 3 + 2 / k.max()
     value = _solve(lambda d: growth.spare_pairs(k, d)[1].sum() - extra, sparsest, densest, 1e-9)
     spare, joined = growth.spare_pairs(k, value)
     slope = k[(0 < joined) & (joined < spare)].sum() / 2
     spread = math.sqrt((joined * (1 - joined / spare)).sum())
     error = spread / slope if slope and sparsest < value < densest else math.inf
-    return Estimate("prime_degree", value, float(error), len(k))
+    return FittedParameter("prime_degree", value, float(error), len(k))
 
 
 def _solve(rising: Any, low: float, high: float, tolerance: float) -> float:
     """Return the root of a rising function, or the end that it lies at or beyond."""
     from scipy.optimize import brentq
 
-    if rising(high) <= 1e-9:
+    if rising(high) <= ROUNDING:
         return float(high)
-    return float(low if rising(low) >= -1e-9 else brentq(rising, low, high, xtol=tolerance))
+    return float(low if rising(low) >= -ROUNDING else brentq(rising, low, high, xtol=tolerance))

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from padic import progress
 from padic.adjacency import to_sparse
-from padic.groups.dendrogram import Nesting, one_group
-from padic.groups.found import find_groups
-from padic.groups.lookalike import lowest_common_nodes
+from padic.groups.dendrogram import Nesting
+from padic.groups.found import find_groups, nesting_of
+from padic.groups.lookalike import SWEEPS, lowest_common_nodes
 from padic.modular import growth
 from padic.modular.arrays import PARALLEL, PRIME, Counts, Shape
 from padic.modular.decomposition import decompose
@@ -18,7 +18,6 @@ from padic.modular.model import ModularModel, TreeModel
 from padic.modular.tree import Node, Tree
 
 LARGE = 10  # A module of this many vertices follows the real one.
-SWEEPS = 20
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,7 +77,7 @@ class FittedModel(TreeModel):
         """The groups in a prime node's outer graph, which are searched for once."""
         if node not in self._found:
             found = find_groups(to_sparse(node.outer_edges(), len(node.children)), seed=self.seed)
-            self._found[node] = found.tree or one_group(found.network.weighted())
+            self._found[node] = nesting_of(found)
         return self._found[node]
 
     def __repr__(self) -> str:
@@ -88,7 +87,8 @@ class FittedModel(TreeModel):
 def is_kept(tree: Tree) -> NDArray[np.bool_]:
     """Mark the nodes whose children a look-alike keeps: the large ones, and a parallel root."""
     kept = tree.places.size >= LARGE
-    kept[0] |= tree.shape.kind[0] == PARALLEL
+    if tree.shape.kind[0] == PARALLEL:
+        kept[0] = True
     return kept
 
 

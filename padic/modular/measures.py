@@ -6,16 +6,32 @@ Every count is of vertices or of pairs of them, so it fits in 64 bits.
 import numpy as np
 
 from padic.adjacency import Ints
-from padic.engine.compiling import jit
+from padic.engine.compiling import kernel
 from padic.modular.arrays import PARALLEL, SERIES, Counts, Kinds, Outer, Places, Shape
 
 
-@jit
-def neighbour_counts(
-    kind: Kinds, start: Ints, rows: Ints, links: Ints, size: Counts
-) -> tuple[Counts, Counts]:
+def neighbour_counts(shape: Shape, outer: Outer, size: Counts) -> tuple[Counts, Counts]:
     """For each node, count the vertices that it is joined to: in its siblings, and in all."""
-    near, outside = np.zeros(len(kind), np.int64), np.zeros(len(kind), np.int64)
+    near, outside = np.zeros((2, len(size)), np.int64)
+    _count_neighbours(shape.kind, shape.start, *outer, size, near, outside)
+    return near, outside
+
+
+def triangles(shape: Shape, outer: Outer, size: Counts, near: Counts, outside: Counts) -> Counts:
+    """For each node, count the edges among the vertices that it is joined to."""
+    inside, among = np.zeros((2, len(size)), np.int64)
+    _count_inner_edges(shape.start, size, near, inside)
+    ahead, stop = np.empty_like(outer.links), outer.rows[:-1].copy()
+    seen_by = np.full(len(size), -1, np.int32)
+    _count_outer_triangles(*outer, size, inside, ahead, stop, seen_by, among)
+    _pass_down(shape.kind, shape.start, size, near, outside, inside, among)
+    return among
+
+
+@kernel
+def _count_neighbours(
+    kind: Kinds, start: Ints, rows: Ints, links: Ints, size: Counts, near: Counts, outside: Counts
+) -> None:
     for x in range(len(kind)):
         for c in range(start[x], start[x + 1]):
             if kind[x] == SERIES:
@@ -23,23 +39,29 @@ def neighbour_counts(
             for i in range(rows[c], rows[c + 1]):
                 near[c] += size[links[i]]
             outside[c] = outside[x] + near[c]
-    return near, outside
 
 
-@jit
-def triangles(
-    kind: Kinds, start: Ints, rows: Ints, links: Ints, size: Counts, near: Counts, outside: Counts
-) -> Counts:
-    """For each node, count the edges among the vertices that it is joined to."""
-    total = len(kind)
-    inside, among = np.zeros(total, np.int64), np.zeros(total, np.int64)
-    for x in range(total - 1, -1, -1):
+@kernel
+def _count_inner_edges(start: Ints, size: Counts, near: Counts, inside: Counts) -> None:
+    for x in range(len(size) - 1, -1, -1):
         for c in range(start[x], start[x + 1]):
             inside[x] += 2 * inside[c] + size[c] * near[c]
         inside[x] //= 2
 
-    # Pointing each link at its busier end finds every outer triangle once, in O(links^1.5).
-    ahead, stop = np.empty_like(links), rows[:-1].copy()
+
+@kernel
+def _count_outer_triangles(
+    rows: Ints,
+    links: Ints,
+    size: Counts,
+    inside: Counts,
+    ahead: Ints,
+    stop: Ints,
+    seen_by: Ints,
+    among: Counts,
+) -> None:
+    """Pointing each link at its busier end finds every outer triangle once, in O(links^1.5)."""
+    total = len(size)
     for a in range(total):
         for i in range(rows[a], rows[a + 1]):
             b = links[i]
@@ -47,7 +69,6 @@ def triangles(
             if (rows[a + 1] - rows[a], a) < (rows[b + 1] - rows[b], b):
                 ahead[stop[a]] = b
                 stop[a] += 1
-    seen_by = np.full(total, -1, np.int32)
     for a in range(total):
         for i in range(rows[a], stop[a]):
             seen_by[ahead[i]] = a
@@ -60,12 +81,23 @@ def triangles(
                     among[b] += size[a] * size[c]
                     among[c] += size[a] * size[b]
 
-    for x in range(total):
+
+@kernel
+def _pass_down(
+    kind: Kinds,
+    start: Ints,
+    size: Counts,
+    near: Counts,
+    outside: Counts,
+    inside: Counts,
+    among: Counts,
+) -> None:
+    """Add the edges that involve a parent's neighbours to those among a node's siblings."""
+    for x in range(len(size)):
         for c in range(start[x], start[x + 1]):
             if kind[x] == SERIES:
                 among[c] = inside[x] - inside[c] - size[c] * near[c]
             among[c] += among[x] + outside[x] * near[c]
-    return among
 
 
 def components(shape: Shape) -> Ints:

@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from padic.adjacency import Ints
-from padic.checks import check_float, check_int, check_option, check_seed
+from padic.checks import check_float, check_int, check_option, check_seed, settle
 from padic.modular import growth
 from padic.modular.arrays import KINDS, LEAF, Floats, Shape
 from padic.modular.tree import Tree
@@ -19,11 +19,18 @@ T = TypeVar("T")
 INNER = KINDS[:LEAF]
 MAX_VERTICES = 10_000_000
 MAX_OUTER_EDGES = 50_000_000
+MAX_SIZES = 10**8  # Of the result of `urn`.
 MAX_EXPONENT = 40  # MAX_VERTICES to this power still fits in a float.
 
 
 class ByKind(NamedTuple, Generic[T]):
-    """One value for each kind of inner node."""
+    """One value for each kind of inner node.
+
+    Attributes
+    ----------
+    prime, series, parallel : object
+        The value for that kind.
+    """
 
     prime: T
     series: T
@@ -162,7 +169,8 @@ class ModularModel(TreeModel):
             )
             if caps[kind] is not None:
                 caps[kind] = check_int(f"max_children[{kind!r}]", caps[kind], fewest)
-        vars(self).update(
+        settle(
+            self,
             n=check_int("n", n, 1, MAX_VERTICES),
             root=_chances("root", root),
             transitions=ByKind(**rows),
@@ -171,7 +179,7 @@ class ModularModel(TreeModel):
             gamma=check_float("gamma", gamma, 0),
             prime_degree=check_float("prime_degree", prime_degree, 0),
         )
-        if self.n < 4 and self.root.series == self.root.parallel == 0:
+        if self.n < growth.PATH and self.root.series == self.root.parallel == 0:
             raise ValueError(f"a prime root needs four vertices, got n={n}; allow another kind")
         if self.n * min(self.prime_degree, self.n) / 2 > MAX_OUTER_EDGES:
             raise ValueError(
@@ -196,6 +204,7 @@ class ModularModel(TreeModel):
 
     def _kind_table(self) -> Floats:
         large = np.array([*self.transitions, self.root])
+        # The kinds that a small node may have under each kind of parent, and as the root.
         allowed = np.array([[0, 1, 1], [0, 0, 1], [0, 1, 0], [0, 1, 1]])
         small = np.where((large * allowed).any(axis=1, keepdims=True), large * allowed, allowed)
         table = np.stack([small, large], axis=1).cumsum(axis=2)
@@ -233,7 +242,7 @@ def urn(n: int, k: int, gamma: float, realizations: int, seed: int | None = None
     n = check_int("n", n, 2, MAX_VERTICES)
     k = check_int("k", k, 2, n)
     weights = growth.urn_weights(n, check_float("gamma", gamma, 0))
-    each = np.ones(check_int("realizations", realizations, 1, 10**8 // k), np.int32)
+    each = np.ones(check_int("realizations", realizations, 1, MAX_SIZES // k), np.int32)
     rng = np.random.default_rng(check_seed(seed))
     return growth.urns(rng, n * each, k * each, weights).reshape(-1, k)
 

@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.modular.arrays import KINDS, LEAF, PRIME
+from padic.modular.arrays import KINDS, LEAF, PRIME, Places, Shape
 from padic.modular.measures import components
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from padic.modular.tree import Tree
-
 MAX_MEMBERS = 20_000_000
+
+
+class Tree(Protocol):
+    """What the tables read of a `padic.Tree`."""
+
+    @property
+    def labels(self) -> Sequence[Any]: ...
+    @property
+    def shape(self) -> Shape: ...
+    @property
+    def places(self) -> Places: ...
 
 
 def is_listed(tree: Tree) -> NDArray[np.bool_]:
@@ -37,7 +47,7 @@ def module_table(tree: Tree, neighbours: NDArray[np.int64]) -> pd.DataFrame:
             f"these nested modules have {size.sum():,} members in all, and a table holds at most "
             f"{MAX_MEMBERS:,}; use membership(), which names each vertex once"
         )
-    names = list(map(str, tree.root.vertices))
+    names = [str(tree.labels[vertex]) for vertex in places.order.tolist()]
     columns = {
         "kind": np.array(KINDS)[tree.shape.kind[nodes]],
         "size": size,
@@ -53,13 +63,15 @@ def vertex_table(tree: Tree, leaves: NDArray[np.intp]) -> pd.DataFrame:
     """Return `Tree.membership`, given each vertex's node."""
     import pandas as pd
 
+    from padic.network import vertex_index
+
     module, above = _module_above(tree)[leaves], tree.places.parent[leaves]
     columns = {
         "module": module,
         "module_kind": np.where(module.isna(), "none", np.array(KINDS)[tree.shape.kind[above]]),
         "module_size": pd.arrays.IntegerArray(tree.places.size[above], module.isna()),
     }
-    return pd.DataFrame(columns, pd.Index(tree.labels, name="vertex", tupleize_cols=False))
+    return pd.DataFrame(columns, vertex_index(tree.labels))
 
 
 def node_table(tree: Tree, leaves: NDArray[np.intp]) -> pd.DataFrame:
@@ -68,7 +80,7 @@ def node_table(tree: Tree, leaves: NDArray[np.intp]) -> pd.DataFrame:
 
     kind, places = tree.shape.kind, tree.places
     labels = np.full(len(kind), None)
-    labels[leaves] = np.fromiter(tree.labels, object, tree.n)
+    labels[leaves] = np.fromiter(tree.labels, object)
     columns = {
         "node": np.arange(len(kind)),
         "parent": pd.arrays.IntegerArray(places.parent.astype(int), places.parent < 0),

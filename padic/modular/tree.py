@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from padic import checks
-from padic.groups.newick import newick_names
 from padic.modular import arrays, measures, tables
 from padic.modular.arrays import KINDS, LEAF, PRIME, Counts, Outer, Places, Shape
 from padic.modular.diameter import diameter
+from padic.newick import nested_text, newick_names
+from padic.shown import counted
+
+Arrays = TypeVar("Arrays", Shape, Places, Outer)
 
 MAX_EDGES = 10_000_000  # networkx needs about 1.5 GB for this many.
 
@@ -54,7 +57,7 @@ class Tree:
 
     def __post_init__(self) -> None:
         if not isinstance(self.labels, range):
-            object.__setattr__(self, "labels", tuple(self.labels))
+            checks.settle(self, labels=tuple(self.labels))
         _read_only(self.shape)
 
     @property
@@ -106,12 +109,12 @@ class Tree:
     @cached_property
     def places(self) -> Places:
         """Arrays with each node's parent, depth, size and place in the order of the leaves."""
-        return Places(*_read_only(arrays.locate(self.shape.start, self.shape.vertex)))
+        return _read_only(arrays.locate(self.shape))
 
     @cached_property
     def outer(self) -> Outer:
         """Arrays with the outer graphs of all prime nodes; `Node.outer_graph` draws on them."""
-        return Outer(*_read_only(arrays.outer_graphs(*self.shape)))
+        return _read_only(arrays.outer_graphs(self.shape))
 
     def statistics(self) -> dict[str, float]:
         """Return the statistics of Ludeña, Mendez and Bolivar (2018).
@@ -341,17 +344,16 @@ class Tree:
         str
             Inner nodes are named by kind, as in ``(a,b,(c,d)parallel,e)prime;``.
         """
-        return self._text(newick_names(self.labels), "(", "){}") + ";"
+        return self._text(newick_names(self.labels), name_first=False) + ";"
 
     def __str__(self) -> str:
-        return self._text(list(map(str, self.labels)), "{}(", ")")
+        return self._text(list(map(str, self.labels)), name_first=True)
 
     def __repr__(self) -> str:
         if self.n == 1:
             return "<Tree of 1 vertex: a leaf>"
-        edges = self.number_of_edges()
         return (
-            f"<Tree of {self.n:,} vertices and {edges:,} edge{'s' * (edges != 1)}: a "
+            f"<Tree of {self.n:,} vertices and {counted(self.number_of_edges(), 'edge')}: a "
             f"{self.root.kind} root with {self.shape.start[1] - 1:,} children, "
             f"depth {self.places.depth[-1]:,}>"
         )
@@ -374,23 +376,10 @@ class Tree:
             np.repeat(np.arange(total) * total, np.diff(self.outer.rows)) + self.outer.links
         )
 
-    def _text(self, names: list[str], opening: str, closing: str) -> str:
+    def _text(self, labels: list[str], name_first: bool) -> str:
         kind, start, vertex = (array.tolist() for array in self.shape[:3])
-        pieces: list[str] = []
-        stack: list[int | str] = [0]
-        while stack:
-            x = stack.pop()
-            if isinstance(x, str):
-                pieces.append(x)
-            elif kind[x] == LEAF:
-                pieces.append(names[vertex[x]])
-            else:
-                pieces.append(opening.format(KINDS[kind[x]]))
-                stack.append(closing.format(KINDS[kind[x]]))
-                for child in range(start[x + 1] - 1, start[x], -1):
-                    stack += child, ","
-                stack.append(start[x])
-        return "".join(pieces)
+        names = [labels[v] if k == LEAF else KINDS[k] for k, v in zip(kind, vertex, strict=True)]
+        return nested_text(list(map(range, start, start[1:])), names, name_first)
 
     @cached_property
     def _leaves(self) -> NDArray[np.intp]:
@@ -402,13 +391,11 @@ class Tree:
 
     @cached_property
     def _neighbours(self) -> tuple[Counts, Counts]:
-        kind, start = self.shape[:2]
-        return measures.neighbour_counts(kind, start, *self.outer, self.places.size)
+        return measures.neighbour_counts(self.shape, self.outer, self.places.size)
 
     @cached_property
     def _triangles(self) -> Counts:
-        kind, start = self.shape[:2]
-        return measures.triangles(kind, start, *self.outer, self.places.size, *self._neighbours)
+        return measures.triangles(self.shape, self.outer, self.places.size, *self._neighbours)
 
     def _clustering(self) -> NDArray[Any]:
         degree = self._neighbours[1]
@@ -517,7 +504,7 @@ class Node:
         return f"<{self.kind} node {self.number}: {self.size:,} vertices in {children:,} children>"
 
 
-def _read_only(fields: Sequence[NDArray[Any]]) -> Sequence[NDArray[Any]]:
+def _read_only(fields: Arrays) -> Arrays:
     for array in fields:
         array.setflags(write=False)
     return fields

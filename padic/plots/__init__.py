@@ -1,10 +1,14 @@
-"""Drawing. Each function takes the axes to draw on first. `padic.plots.trees` draws MD trees."""
+"""Drawing. `draw` gives any result's figure. The others take the axes to draw on first.
+
+`padic.plots.trees` draws modular decompositions.
+"""
 
 from padic.plots.components import band, curves, network, sizes
 from padic.plots.groups import link_rates, matrix, treemap
 from padic.plots.hierarchies import circles, distances
+from padic.plots.results import draw
 from padic.plots.style import COLORS, figure
-from padic.plots.verdicts import assessment, show_assessment
+from padic.plots.verdicts import assessment
 
 __all__ = [
     "COLORS",
@@ -13,11 +17,11 @@ __all__ = [
     "circles",
     "curves",
     "distances",
+    "draw",
     "figure",
     "link_rates",
     "matrix",
     "network",
-    "show_assessment",
     "sizes",
     "treemap",
 ]

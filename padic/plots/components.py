@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
+from matplotlib.ticker import MaxNLocator
 
 from padic.checks import check_int
 from padic.plots.layout import MAX_DRAWN, component_layout, draw_edges
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from padic.inference.similarity import Distribution
 
 _SPRING_WORK = 1_000_000  # Springs act on all pairs; this many take about a second.
+BARS = 20
+SHELF, FILL = 1.25, 0.43  # By eye: a shelf's width over root n, and a component's share of its box.
 RANKS = (("largest", "-"), ("second", "--"), ("third", "-."))
 SCORES = {
     "S": "similarity S",
@@ -119,6 +122,14 @@ def sizes(
     ax.legend(loc="upper right", edgecolor="none")
 
 
+def largest(ax: Axes, sizes: Any) -> None:
+    """Draw a bar for each of the largest clusters, whose sizes descend."""
+    ax.bar(np.arange(len(sizes[:BARS])) + 1, sizes[:BARS], color=COLORS["PARG"])
+    ax.set(xlabel="clusters, the largest first", ylabel="members", xlim=(0.3, BARS + 0.7))
+    ax.set_xticks([1, *range(5, BARS + 1, 5)])
+    ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+
+
 def network(ax: Axes, graph: nx.Graph) -> None:
     """Draw a graph's components side by side, the largest first and darkest.
 
@@ -136,7 +147,7 @@ def network(ax: Axes, graph: nx.Graph) -> None:
     layout = cache(component_layout)  # Small components repeat.
     index = {vertex: i for i, vertex in enumerate(graph)}
     points, size_of = np.zeros(len(graph), complex), np.zeros(len(graph), int)
-    width, x, y, height = 1.25 * len(graph) ** 0.5, 0.0, 0.0, 0.0
+    width, x, y, height = SHELF * len(graph) ** 0.5, 0.0, 0.0, 0.0
     for part in sorted(nx.connected_components(graph), key=len, reverse=True):
         side, members = len(part) ** 0.5, sorted(part, key=index.__getitem__)
         if x + side > width:  # Start a new shelf.
@@ -145,7 +156,7 @@ def network(ax: Axes, graph: nx.Graph) -> None:
         edges = tuple((local[a], local[b]) for a, b in graph.edges(members))
         unit = layout(len(part), edges, springs=len(part) * len(graph) <= _SPRING_WORK)
         rows = [index[vertex] for vertex in members]
-        points[rows] = complex(x + side / 2, -y - side / 2) + 0.43 * side * unit.conj()
+        points[rows] = complex(x + side / 2, -y - side / 2) + FILL * side * unit.conj()
         size_of[rows], x, height = len(part), x + side, max(height, side)
     ends = np.array([(index[a], index[b]) for a, b in graph.edges()], int).reshape(-1, 2).T
     draw_edges(ax, points, ends, 0.4)

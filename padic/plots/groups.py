@@ -1,4 +1,4 @@
-"""Pictures of found groups: nested circles, the matrix in tree order, and links by distance."""
+"""Pictures of nested groups: circles, the matrix in tree order, and links by distance."""
 
 from __future__ import annotations
 
@@ -7,32 +7,34 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PatchCollection
-from matplotlib.colors import PowerNorm
-from matplotlib.patches import Rectangle
+from matplotlib.collections import LineCollection
 
-from padic.groups.levels import Array
 from padic.groups.ratio import clopper_pearson
-from padic.plots.hierarchies import draw_circles, sunflower
-from padic.plots.style import COLORS
+from padic.network import Array, Network
+from padic.plots.matrices import draw_matrix
+from padic.plots.packing import Points, draw_circles, nested_circles
+from padic.plots.style import COLORS, inert, plain_log_ticks
 
 if TYPE_CHECKING:
     from padic.groups.found import Groups
+    from padic.groups.given import GroupFit
 
 MAX_EDGES = 2500  # A tree-map draws a sample of this many.
-MAX_COLORS = 18
-PIXELS = 400  # A larger matrix is averaged down to this.
+SHADES = np.delete(colormaps["tab20"](range(20)), [14, 15], axis=0)  # Grey is for the rest.
+# Chosen by eye: the ink that all lines, and all dots, share; and the least and most for one.
+LINE_INK, LINE_ALPHAS = 150, (0.06, 0.4)
+DOT_INK, DOT_AREAS = 5000, (0.6, 24)
 
 
-def treemap(ax: Axes, groups: Groups, color: str | None = None) -> None:
+def treemap(ax: Axes, groups: Groups | GroupFit, color: str | None = None) -> None:
     """Draw each group as a circle around its members, as in Fig. 1 of Hua & Hovestadt (2021).
 
     Parameters
     ----------
     ax : matplotlib.axes.Axes
         Where to draw.
-    groups : Groups
-        From `padic.find_groups`.
+    groups : Groups or GroupFit
+        From `padic.find_groups` or `padic.fit_groups`.
     color : str, optional
         A vertex attribute, whose 18 commonest values get a colour. By default the colour is that
         of the coarsest group.
@@ -44,73 +46,43 @@ def treemap(ax: Axes, groups: Groups, color: str | None = None) -> None:
     >>> treemap(left, found)
     >>> matrix(right, found)
     """
-    if not groups.tree:
+    if (tree := groups.tree) is None:
         _nothing(ax)
         return
-    centres, radii = _pack(groups.tree.parents, groups.tree.sizes)
-    leaves, points = groups.tree.leaves, np.zeros(len(groups.vertices), complex)
-    values = _values(groups, color)
-    order = np.lexsort((np.unique(values, return_inverse=True)[1], leaves))
-    for members in np.split(order, np.flatnonzero(np.diff(leaves[order])) + 1):
-        leaf = leaves[members[0]]
-        points[members] = centres[leaf] + radii[leaf] * 0.9 * sunflower(len(members))
-    draw_circles(ax, centres[1:], radii[1:])
-    for limit, places in ((ax.set_xlim, centres.real), (ax.set_ylim, centres.imag)):
-        limit((places - radii)[1:].min() - 0.01, (places + radii)[1:].max() + 0.01)
-    ends = groups.network.linked_ends
+    values = tree.levels[0].astype(str)
+    if color is not None:
+        values = _attribute(groups.network, tree.placed, color)
+    order, count = np.argsort(values, kind="stable"), len(tree.parents)
+    centres, radii = nested_circles(np.concatenate([tree.parents, tree.leaves[tree.placed[order]]]))
+    points = centres[count:][np.argsort(order)]
+    draw_circles(ax, centres[1:count], radii[1:count])
+    ends = groups.network.among(tree.placed)
     shown = points[ends[:, np.random.default_rng(0).permutation(ends.shape[1])[:MAX_EDGES]].T]
-    faint = float(np.clip(150 / len(shown), 0.06, 0.4))
+    faint = float(np.clip(LINE_INK / len(shown), *LINE_ALPHAS))
     lines = np.stack([shown.real, shown.imag], axis=-1)
     ax.add_collection(LineCollection(list(lines), colors="0.3", alpha=faint, lw=0.4))
-    names, counts = np.unique(values[values != ""], return_counts=True)
-    commonest = names[np.argsort(-counts, kind="stable")[:MAX_COLORS]].tolist()
-    common = sorted(commonest, key=lambda name: name.zfill(12) if name.isdecimal() else name)
-    shades = np.delete(colormaps["tab20"](range(20)), [14, 15], axis=0)  # Grey is for the rest.
-    shades = shades if len(common) > 9 else shades[::2]
-    size = float(np.clip(5000 / len(points), 0.6, 24))
-    dots = [
-        ax.scatter(x.real, x.imag, size, color=shade, lw=0, zorder=3)
-        for name, shade in zip(common, shades, strict=False)
-        for x in [points[values == name]]
-    ]
-    labels = [name[:24].replace("$", r"\$") for name in common]
-    if len(rest := points[~np.isin(values, common)]):
-        dots.append(ax.scatter(rest.real, rest.imag, size, color="0.6", lw=0, zorder=2))
-        labels.append("other or unknown")
-    if color is not None:
-        place: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "fontsize": 8}
-        ax.legend(dots, labels, frameon=False, markerscale=(24 / size) ** 0.5, **place)
+    _dots(ax, points, values, with_key=color is not None)
 
 
-def matrix(ax: Axes, groups: Groups) -> None:
+def matrix(ax: Axes, groups: Groups | GroupFit) -> None:
     """Draw the adjacency matrix in tree order, with a square around each group.
 
     Parameters
     ----------
     ax : matplotlib.axes.Axes
         Where to draw.
-    groups : Groups
-        From `padic.find_groups`.
+    groups : Groups or GroupFit
+        From `padic.find_groups` or `padic.fit_groups`.
     """
-    if not groups.tree:
+    if (tree := groups.tree) is None:
         _nothing(ax)
         return
-    order, n = np.lexsort(groups.levels[::-1]), len(groups.vertices)
-    step = -(-n // PIXELS)
-    cells = -(-n // step)
-    u, v = np.argsort(order)[groups.network.linked_ends] // step
-    counts = np.bincount(np.r_[u * cells + v, v * cells + u], minlength=cells * cells)
-    top = np.quantile(counts[counts > 0], 0.95)
-    extent = (0, cells * step, cells * step, 0)
-    ax.imshow(counts.reshape(cells, -1), "Greys", norm=PowerNorm(0.6, 0, top), extent=extent)
-    squares = {
-        (start, size)
-        for row in groups.levels[:, order]
-        for _, start, size in zip(*np.unique(row, True, return_counts=True), strict=True)
-    }
-    boxes = [Rectangle((start, start), size, size) for start, size in sorted(squares)]
-    ax.add_collection(PatchCollection(boxes, facecolor="none", edgecolor=COLORS["PARG"], lw=0.7))
-    ax.set(xlabel="vertex, in tree order", ylabel="vertex", xlim=(0, n), ylim=(n, 0))
+    order = np.lexsort(tree.levels[::-1])
+    u, v = np.argsort(order)[groups.network.among(tree.placed)]
+    nodes, cells = np.unique(tree.levels[:, order], return_index=True)
+    blocks, outline = np.column_stack([u, u + 1, v, v + 1]), COLORS["PARG"]
+    first, size = cells % len(order), tree.sizes[nodes]
+    draw_matrix(ax, len(order), blocks, first, size, edgecolors=outline, linewidths=0.7)
 
 
 def link_rates(ax: Axes, groups: Groups) -> None:
@@ -128,22 +100,28 @@ def link_rates(ax: Axes, groups: Groups) -> None:
     if not groups.ratio:
         _nothing(ax)
         return
-    pairs, edges = groups.counts
-    steps = np.arange(len(pairs))
+    names = [f"${groups.prime}^{{-{k}}}$" if k else "1" for k in range(len(groups.steps))]
+    chances(ax, *groups.counts, groups.ratio.value, groups.steps, names)
+    ax.set(xlabel="p-adic distance, far to near")
+
+
+def chances(
+    ax: Axes, pairs: Array, edges: Array, ratio: float, steps: Array, names: list[str]
+) -> None:
+    """Draw each level's chance of a link, and the line that rises by a ratio at each step."""
+    levels = np.arange(len(pairs))
     low, high = clopper_pearson(edges, pairs)
     seen, black = edges > 0, COLORS["observed"]
-    ax.vlines(steps[seen], low[seen], high[seen], black)
-    ax.plot(steps[seen], (edges / pairs)[seen], "o", color=black, label="observed")
+    ax.vlines(levels[seen], low[seen], high[seen], black)
+    ax.plot(levels[seen], (edges / pairs)[seen], "o", color=black, label="observed")
     if not seen.all():
-        ax.plot(steps[~seen], high[~seen], "v", color=black, mfc="none", label="no link: at most")
-    if np.isfinite(ratio := groups.ratio.value):
-        line = ratio**groups.steps * edges.sum() / (pairs @ ratio**groups.steps)
-        ax.plot(steps, line, color=COLORS["PARG"], label=f"best single ratio, {ratio:.3g}")
-    ax.set_xticks(steps, [f"${groups.prime}^{{-{step}}}$" if step else "1" for step in steps])
-    ax.set(yscale="log", xlabel="p-adic distance, far to near", ylabel="chance of a link")
-    ax.yaxis.set_major_formatter("{x:g}")
-    narrow = bool(high.max() < 30 * high.min())
-    ax.yaxis.set_minor_formatter(lambda x, _: f"{x:g}" * (narrow and f"{x:e}"[0] in "25"))
+        ax.plot(levels[~seen], high[~seen], "v", color=black, mfc="none", label="no link: at most")
+    if np.isfinite(ratio):
+        line = ratio**steps * edges.sum() / (pairs @ ratio**steps)
+        ax.plot(levels, line, color=COLORS["PARG"], label=f"best single ratio, {ratio:.3g}")
+    ax.set_xticks(levels, names)
+    ax.set(yscale="log", ylabel="chance of a link")
+    plain_log_ticks(ax.yaxis)
     ax.legend(frameon=False)
 
 
@@ -152,40 +130,26 @@ def _nothing(ax: Axes) -> None:
     ax.set_axis_off()
 
 
-def _values(groups: Groups, color: str | None) -> Array:
+def _attribute(network: Network, placed: Array, name: str) -> Array:
     """Each vertex's value as text, which is empty if it has none."""
-    if color is None:
-        return np.asarray(groups.levels[0].astype(str))
-    known: list[Any] = [groups.network.attributes.get(v, {}).get(color) for v in groups.vertices]
+    known = [network.attributes.get(network.labels[v], {}).get(name) for v in placed.tolist()]
     if all(value is None for value in known):
-        present = sorted({str(key) for own in groups.network.attributes.values() for key in own})
-        raise ValueError(f"the vertices have no attribute {color!r}; they have {present}")
+        present = sorted({str(key) for own in network.attributes.values() for key in own})
+        raise ValueError(f"the vertices have no attribute {name!r}; they have {present}")
     return np.array(["" if value is None else str(value) for value in known])
 
 
-def _pack(parents: Array, sizes: Array) -> tuple[Array, Array]:
-    """Each node's centre, as a complex number, and radius. Members are equally dense everywhere."""
-    centres, radii = np.zeros(len(parents), complex), np.sqrt(sizes) + 0.3
-    for node in np.unique(parents[1:])[::-1]:
-        children = np.flatnonzero(parents == node)
-        children = children[np.argsort(-radii[children], kind="stable")]
-        centres[children], radii[node] = _side_by_side(radii[children] * 1.03 + 0.1)
-    for node in range(1, len(parents)):
-        centres[node] += centres[parents[node]]
-    return centres / radii[0], radii / radii[0]
-
-
-def _side_by_side(radii: Array) -> tuple[Array, float]:
-    """Put each circle against one of the latest, as near the middle as it fits."""
-    places, turns = np.zeros(len(radii), complex), np.exp(2j * np.pi * np.arange(36) / 36)
-    for k in range(1, len(radii)):
-        near = slice(max(0, k - 40), k)
-        tries = (places[near, None] + (radii[near, None] + radii[k]) * turns).ravel()
-        tries = np.append(tries, (abs(places[:k]) + radii[:k]).max() + radii[k])
-        free = (abs(tries[:, None] - places[:k]) >= radii[:k] + radii[k] - 1e-9).all(axis=1)
-        middle = places[:k] @ radii[:k] ** 2 / (radii[:k] @ radii[:k])
-        places[k] = tries[free][abs(tries[free] - middle).argmin()]
-    for step in range(2, 100):  # Move the middle towards the farthest point, ever less.
-        far = (abs(places) + radii).argmax()
-        places -= (places[far] + radii[far] * np.exp(1j * np.angle(places[far]))) / step
-    return places, float((abs(places) + radii).max())
+def _dots(ax: Axes, points: Points, values: Array, with_key: bool) -> None:
+    names, counts = np.unique(values[values != ""], return_counts=True)
+    commonest = names[np.argsort(-counts, kind="stable")[: len(SHADES)]].tolist()
+    common = sorted(commonest, key=lambda name: (len(name) if name.isdecimal() else np.inf, name))
+    shades = SHADES if len(common) > len(SHADES) / 2 else SHADES[::2]  # They come in like pairs.
+    area = float(np.clip(DOT_INK / len(points), *DOT_AREAS))
+    parts = [(x, points[values == x], shade) for x, shade in zip(common, shades, strict=False)]
+    if len(rest := points[~np.isin(values, common)]):
+        parts.append(("other or unknown", rest, "0.6"))
+    dots = [ax.scatter(x.real, x.imag, area, color=shade, lw=0, zorder=3) for _, x, shade in parts]
+    if with_key:
+        place: dict[str, Any] = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "fontsize": 8}
+        labels, scale = [inert(name) for name, *_ in parts], (max(DOT_AREAS) / area) ** 0.5
+        ax.legend(dots, labels, frameon=False, markerscale=scale, **place)

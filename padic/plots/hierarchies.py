@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.collections import LineCollection
 
 from padic.hierarchy import Hierarchy
+from padic.plots.packing import Points, Radii, draw_circles, nested_circles
 from padic.plots.style import COLORS
 
 if TYPE_CHECKING:
     import networkx as nx
 
 MAX_LABELS = 2000
+# Labels are written if they are this few, this short, and this far apart in the unit disc.
+FEW_LABELS, SHORT_LABEL, ROOM = 40, 1000, 0.1
+LONG_PRIME, LONG_LABEL = 10**6, 10**12  # Such numbers are abbreviated on an axis.
+TICKS = 9
 
 
 def circles(
@@ -42,9 +46,10 @@ def circles(
     >>> model = padic.PARG("8.17_59", p=0.011)
     >>> circles(figure()[1], model.hierarchy, model.graph(seed=1))
     """
-    points, centres, radii = _nest(hierarchy)
+    points, centres, radii = nested_balls(hierarchy)
     draw_circles(ax, centres, radii)
     place = dict(zip(hierarchy.ordered, np.column_stack([points.real, points.imag]), strict=True))
+    is_legible = hierarchy.n <= FEW_LABELS and hierarchy.labels[-1] < SHORT_LABEL
     if graph is not None:
         import networkx as nx
 
@@ -57,36 +62,11 @@ def circles(
         ax.add_collection(LineCollection(ends, colors=[color[a] for a, _ in graph.edges], lw=0.8))
         x, y = np.transpose(list(place.values()))
         ax.scatter(x, y, s=12, c=list(color.values()), zorder=3)
-    elif hierarchy.n <= 40 and hierarchy.labels[-1] < 1000 and (abs(np.diff(points)) > 0.11).all():
+    elif is_legible and (abs(np.diff(points)) > ROOM).all():
         for label, (x, y) in place.items():
             ax.text(x, y, str(label), ha="center", va="center", fontsize=8)
     else:
         ax.scatter(points.real, points.imag, s=min(12, 2000 / hierarchy.n), c="black", lw=0)
-
-
-def draw_circles(ax: Axes, centres: np.ndarray, radii: np.ndarray) -> None:
-    """Draw circles within the unit disc; their centres are complex numbers."""
-    ax.add_collection(
-        EllipseCollection(
-            2 * radii,
-            2 * radii,
-            0,
-            units="xy",
-            offsets=np.column_stack([centres.real, centres.imag]),
-            offset_transform=ax.transData,
-            facecolors="#0000000A",
-            edgecolors="#00000040",
-            linewidths=0.6,
-        )
-    )
-    ax.set(xlim=(-1.02, 1.02), ylim=(-1.02, 1.02), aspect="equal")
-    ax.set_axis_off()
-
-
-def sunflower(count: int) -> np.ndarray:
-    """Return so many points, spread evenly over the unit disc."""
-    turn = np.arange(count)
-    return np.asarray(np.sqrt((turn + 0.5) / count) * np.exp(2.39996j * turn))
 
 
 def distances(ax: Axes, hierarchy: Hierarchy, *, by_digits: bool = True) -> None:
@@ -112,14 +92,14 @@ def distances(ax: Axes, hierarchy: Hierarchy, *, by_digits: bool = True) -> None
     image = ax.imshow(
         depth[np.ix_(order, order)], shades, vmin=-0.5, vmax=len(levels) + 0.5, interpolation="none"
     )
-    prime = hierarchy.prime if hierarchy.prime < 10**6 else "r"
+    prime = hierarchy.prime if hierarchy.prime < LONG_PRIME else "r"
     names = [f"${prime}^{{-{level}}}$" if level else "1" for level in levels] + ["0"]
     key = ax.figure.colorbar(image, ax=ax, label="distance", shrink=0.8)
     key.set_ticks(range(len(names)), labels=names)
-    ticks = range(0, n, -(-n // 9))
+    ticks = range(0, n, -(-n // TICKS))
     shown = [hierarchy.ordered[order[tick]] for tick in ticks]
-    labels = [f"{x:,}" if x < 10**12 else f"≈ {Decimal(x):.2e}" for x in shown]
-    ax.set_xticks(ticks, labels, rotation=90 * (max(map(len, labels)) > 2))
+    labels = [f"{x:,}" if x < LONG_LABEL else f"≈ {Decimal(x):.2e}" for x in shown]
+    ax.set_xticks(ticks, labels, rotation=90 if max(map(len, labels)) > 2 else 0)
     ax.set_yticks(ticks, labels)
     ax.set(xlabel="label, in digit order" if by_digits else "label, ascending", ylabel="label")
 
@@ -133,33 +113,17 @@ def _drawable(hierarchy: Hierarchy) -> int:
     return hierarchy.n
 
 
-def _nest(hierarchy: Hierarchy) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The labels' places in digit order, and the balls' centres and radii, as complex numbers."""
-    points = np.zeros(_drawable(hierarchy), complex)
-    sizes = defaultdict(list)  # Of the balls that start at each place, the outermost last.
-    for balls in reversed(hierarchy.balls):
-        for start in balls.starts.tolist():
-            sizes[start].append(balls.size)
-    centres, radii, todo = [], [], [(0, 0j, 1.0, 1j)]
-    while todo:
-        start, centre, radius, up = todo.pop()
-        if not sizes[start]:
-            points[start] = centre
-            continue
-        centres.append(centre)
-        radii.append(radius)
-        stop, children = start + sizes[start].pop(), []
-        while start < stop:
-            children.append(start)
-            start += sizes[start][-1] if sizes[start] else 1
-        turn, count = np.arange(len(children)), len(children)
-        if count <= 10:  # A ring; or for more, a sunflower.
-            share = 1 / (1 + 1 / np.sin(np.pi / count))
-            offsets = (1 - share) * up * np.exp(2j * np.pi * turn / count)
-        else:
-            share = 0.72 / count**0.5
-            offsets = (1 - share) * sunflower(count)
-        inner = centre + 0.95 * radius * offsets
-        up *= 1j if count == 2 else 1  # Else pairs of pairs would all lie on one line.
-        todo += [(c, at, 0.9 * radius * share, up) for c, at in zip(children, inner, strict=True)]
-    return points, np.array(centres, complex), np.array(radii)
+def nested_balls(hierarchy: Hierarchy) -> tuple[Points, Points, Radii]:
+    """Return the labels' places in digit order, and the balls' centres and radii."""
+    n = _drawable(hierarchy)
+    spans = [(first, x.size) for x in hierarchy.balls for first in x.starts.tolist()]
+    spans = sorted([*spans, *((place, 1) for place in range(n))], key=lambda x: (x[0], -x[1]))
+    parents, around = [], [(-1, n + 1)]  # The open balls, each with its end.
+    for node, (first, size) in enumerate(spans):
+        while around[-1][1] <= first:
+            around.pop()
+        parents.append(around[-1][0])
+        around.append((node, first + size))
+    centres, radii = nested_circles(np.array(parents))
+    is_label = np.array([size == 1 for _, size in spans])
+    return centres[is_label] / radii[0], centres[~is_label] / radii[0], radii[~is_label] / radii[0]

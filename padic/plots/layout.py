@@ -6,37 +6,33 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from numpy.typing import NDArray
 
 from padic import checks
 from padic.adjacency import to_sparse
-from padic.modular.arrays import Counts, Floats
+from padic.modular.arrays import PRIME, Counts, Floats
 from padic.modular.decomposition import decompose
 from padic.modular.tree import Node, Tree
+from padic.plots.packing import Points, nested_circles, side_by_side
 from padic.plots.style import COLORS
 
-Points = NDArray[np.complex128]
 MAX_DRAWN = 20_000
 MAX_LINES = 30_000
 _POLISHED = 250  # Kamada and Kawai's method takes about a second for this many vertices.
+_SMALL, _PUSHES, _PUSHES_IF_LARGE = 2000, 40, 10  # A larger graph gets a rougher layout.
+_PIVOTS = 50  # As Brandes and Pich advise.
+# Chosen by eye, in units of a vertex's radius or as factors.
+_SPREAD, _CLEARANCE, _JITTER, _HARMLESS_OVERLAP = 1.3, 1.25, 0.02, 0.1
+_CELL, _HEAP = 8, 30  # So many discs in a cell of this width are a heap.
 
 
 def discs(tree: Tree) -> tuple[Points, Floats]:
     """Return the centre and radius of a disc for each node, which holds those of its children."""
     checks.check_int("the number of vertices drawn", tree.n, 1, MAX_DRAWN)
-    start, total = tree.shape.start, len(tree.shape.kind)
-    centre, radius = np.zeros(total, complex), np.ones(total)
-    for x in np.flatnonzero(np.diff(start))[::-1]:
-        below = slice(start[x], start[x + 1])
-        points, radii = outer_layout(Node(tree, x), radius[below]), radius[below]
-        box = [
-            ((part + radii).max() + (part - radii).min()) / 2 for part in (points.real, points.imag)
-        ]
-        centre[below] = points - complex(*box)
-        radius[x] = (abs(centre[below]) + radii).max() + 0.2
-    for x in range(1, total):
-        centre[x] += centre[tree.places.parent[x]]
-    return centre, radius
+
+    def arrange(node: int, radii: Floats) -> Points | None:
+        return outer_layout(Node(tree, node), radii) if tree.shape.kind[node] == PRIME else None
+
+    return nested_circles(tree.places.parent, arrange)
 
 
 def vertex_points(tree: Tree, centre: Points) -> Points:
@@ -65,27 +61,12 @@ def outer_layout(node: Node, radii: Floats | None = None) -> Points:
     count = checks.check_int("the number of children drawn", len(node.children), 1, MAX_DRAWN)
     radii = np.ones(count) if radii is None else radii
     if node.kind != "prime":
-        # Without the turn, nested pairs would all lie on one line.
-        return _rings(radii) * complex(np.exp(1j * (node.depth - 1)))
-    points = _pivot_mds(node.outer_edges(), count, count <= _POLISHED and node.tree.n <= 2000)
+        return side_by_side(radii)
+    polish = count <= _POLISHED and node.tree.n <= _SMALL
+    points = _pivot_mds(node.outer_edges(), count, polish)
     # The largest disc makes its own room, so that nested primes do not swell level by level.
-    points *= 1.3 * np.linalg.norm(np.sort(radii)[:-1]) / points.std()
-    return _push_apart(points, 1.25 * radii)
-
-
-def _rings(radii: Floats) -> Points:
-    """Pack discs in rings, the largest innermost."""
-    order, points = np.argsort(-radii, kind="stable"), np.zeros(len(radii), complex)
-    done, edge = 0, 0.0
-    if len(radii) > 6 or len(radii) == 2 or radii[order[0]] > 1.5 * radii[order[1]]:
-        done, edge = 1, radii.max()
-    while done < len(radii):
-        widest = radii[order[done]]
-        distance = edge + widest if done else widest / np.sin(np.pi / len(radii))
-        ring = order[done : done + int(np.pi / np.arcsin(widest / distance) + 1e-9)]
-        points[ring] = distance * np.exp(2j * np.pi * (np.arange(len(ring)) + 0.25) / len(ring))
-        done, edge = done + len(ring), distance + widest
-    return points
+    points *= _SPREAD * np.linalg.norm(np.sort(radii)[:-1]) / points.std()
+    return _push_apart(points, _CLEARANCE * radii)
 
 
 def _pivot_mds(ends: Counts, n: int, polish: bool) -> Points:
@@ -93,12 +74,12 @@ def _pivot_mds(ends: Counts, n: int, polish: bool) -> Points:
     import networkx as nx
     from scipy.sparse.csgraph import shortest_path
 
-    matrix, pivots = to_sparse(ends, n), np.linspace(0, n - 1, min(n, 50)).astype(int)
+    matrix, pivots = to_sparse(ends, n), np.linspace(0, n - 1, min(n, _PIVOTS)).astype(int)
     squares = shortest_path(matrix, "D", unweighted=True, indices=pivots).T ** 2
     squares -= squares.mean(axis=0)
     u, s, _ = np.linalg.svd(squares - squares.mean(axis=1, keepdims=True), full_matrices=False)
     xy = u[:, :2] * np.sqrt(s[:2])
-    xy = xy / xy.std() + np.random.default_rng(0).normal(0, 0.02, xy.shape)
+    xy = xy / xy.std() + np.random.default_rng(0).normal(0, _JITTER, xy.shape)
     if polish:
         graph = nx.from_scipy_sparse_array(matrix.astype(float))
         xy = np.array(list(nx.kamada_kawai_layout(graph, pos=dict(enumerate(xy))).values()))
@@ -109,17 +90,18 @@ def _push_apart(points: Points, radii: Floats) -> Points:
     from scipy.spatial import KDTree
 
     # Scatter any heap first: its pairs would not fit in memory.
-    _, cell, heap = np.unique(np.round(points / 8), return_inverse=True, return_counts=True)
+    _, cell, heap = np.unique(np.round(points / _CELL), return_inverse=True, return_counts=True)
     noise = np.random.default_rng(0).normal(size=(len(points), 2)) @ [1, 1j]
-    points = points + noise * np.sqrt(np.maximum(heap[cell] - 30, 0))
-    for _ in range(40 if len(points) <= 2000 else 10):
+    points = points + noise * np.sqrt(np.maximum(heap[cell] - _HEAP, 0))
+    for _ in range(_PUSHES if len(points) <= _SMALL else _PUSHES_IF_LARGE):
         xy = np.c_[points.real, points.imag]
         near = KDTree(xy).query_ball_point(xy, 2 * radii)
         a = np.repeat(np.arange(len(near)), list(map(len, near)))
         b = np.fromiter(chain.from_iterable(near), int)
         gap = points[b] - points[a]
-        overlap = np.maximum(radii[a] + radii[b] - abs(gap), 0) * (radii[b] <= radii[a]) * (a != b)
-        if overlap.max() < 0.1:
+        gives_way = (radii[b] <= radii[a]) & (a != b)
+        overlap = np.where(gives_way, np.maximum(radii[a] + radii[b] - abs(gap), 0), 0)
+        if overlap.max() < _HARMLESS_OVERLAP:
             break
         # The smaller disc gives way; equal ones push each other, half the way each.
         push = np.exp(1j * np.angle(gap)) * overlap * np.where(radii[a] == radii[b], 0.5, 1)

@@ -1,7 +1,6 @@
 """An inquiry as HTML and figures, for the form and its report. Users' text stays text."""
 
 import base64
-from collections.abc import Iterable
 from html import escape
 from importlib.metadata import version
 from typing import Any
@@ -9,26 +8,29 @@ from typing import Any
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from padic.groups.given import GroupFit
-from padic.inference import verdict
 from padic.inquiry import Answer, Inquiry
 from padic.io.words import column_name
-from padic.plots.components import RANKS
+from padic.plots.components import RANKS, largest
 from padic.plots.groups import matrix, treemap
 from padic.plots.style import COLORS, figure, png
+from padic.shown import Block, as_html
 
-METHODS = """The data were analysed with padic {version} (seed {seed}). A cluster is a connected
-component of the undirected graph. Chance was tested by Monte Carlo simulation against each ordinary
-explanation that suits the data: {explanations}. The p-value is the largest over these, and chance
-is rejected at 0.05. Any R and k are maximum-likelihood estimates for a negative binomial branching
-process, with 95% profile intervals. Any found groups minimise the description length of a nested,
-degree-corrected block model; where simulation leaves chance open, saving b bits bounds the p-value
-by 2^-b, down to 0.001. Any given groups were tested by permutation, each level given the finer
-ones. The hierarchical model is the p-adic random graph of Hua & Hovestadt (2021)."""
+METHODS = (
+    "The data were analysed with padic {version} (seed {seed}). A cluster is a connected component "
+    "of the undirected graph. Chance was tested by Monte Carlo simulation against each ordinary "
+    "explanation that suits the data: {explanations}. The p-value is the largest over these, and "
+    "chance is rejected at 0.05. Any R and k are maximum-likelihood estimates for a negative "
+    "binomial branching process, with 95% profile intervals. Any found groups minimise the "
+    "description length of a nested, degree-corrected block model; where rewirings leave chance "
+    "open, saving b bits puts the p-value below 2^-b, and no bound under 0.001 is claimed. Any "
+    "given groups were tested by permutation, each level given the finer ones. The hierarchical "
+    "model is the p-adic random graph of Hua & Hovestadt (2021)."
+)
+ROWS, COLUMNS, CELL_LENGTH, SIZES = 5, 12, 40, 10  # What the preview shows at most.
 _SIDE_BY_SIDE = "display:grid;grid-template-columns:repeat(auto-fit,minmax(20em,1fr));gap:0 2em"
 _PAGE = """<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Chance, or groups?</title>
 <style>body {{ font: 16px/1.5 sans-serif; max-width: 52em; margin: 2em auto; padding: 0 1em }}
@@ -42,8 +44,12 @@ def preview(inquiry: Inquiry, understood: bool) -> str:
     """
     table, parts = inquiry.listed[0].table, []
     if not table.empty:
-        rows = table.iloc[:5, :12].rename(columns=column_name).map(lambda cell: cell[:40])
-        parts.append(f"<h4>The file's first rows</h4>{_table(rows)}")
+        rows = (
+            table.iloc[:ROWS, :COLUMNS]
+            .rename(columns=column_name)
+            .map(lambda cell: cell[:CELL_LENGTH])
+        )
+        parts.append(f"<h4>The file's first rows</h4>{_text(rows)}")
     if understood:
         parts.append(_what_was_read(inquiry))
     boxes = "".join(f"<div>{part}</div>" for part in parts)
@@ -57,17 +63,17 @@ def _what_was_read(inquiry: Inquiry) -> str:
         lines.append("A vertex is a member, and an edge is a link.")
     else:
         lines = [f"Members: {inquiry.seen.n:,}."]
-    largest = ", ".join(f"{size:,}" for size in sizes[:10])
-    if len(sizes) > 10:
-        largest += " and more"
-    lines.insert(1, f"Clusters: {len(sizes):,}, of sizes {largest}.")
-    return f"<h4>What was read</h4><p>{'<br>'.join(map(escape, lines))}</p>"
+    shown = ", ".join(f"{size:,}" for size in sizes[:SIZES])
+    if len(sizes) > SIZES:
+        shown += " and more"
+    lines.insert(1, f"Clusters: {len(sizes):,}, of sizes {shown}.")
+    return "<h4>What was read</h4>" + _text("\n".join(lines))
 
 
 def the_answer(answer: Answer) -> str:
     """Return the verdict, the found groups and the tests of given ones, with their pictures."""
     result, parts = answer.result, ["<h3>The answer</h3>"]
-    parts.append(verdict.as_html(verdict.paragraphs(result, in_python=False)))
+    parts.append(result._repr_html_())
     given = [name for columns in answer.fits for name in columns]
     if result.groups:
         fig, axes = figure(2, height=4)
@@ -77,13 +83,13 @@ def the_answer(answer: Answer) -> str:
         parts.append(_image(fig, caption + "dot is a link, and the members are sorted by group."))
     elif len(result.seen.sizes) > 1:
         fig, ax = figure(width=6, height=2.5)
-        _largest(ax, result.seen.sizes)
+        largest(ax, result.seen.sizes)
         parts.append(_image(fig, "The largest clusters, up to twenty."))
     if len(result.seen.labels) and not given:
-        parts.append(_text(["If you know groups, such as households, add a file of people."]))
+        parts.append(_text("If you know groups, such as households, add a file of people."))
     for columns, fit in answer.fits.items():
         parts.append(f"<h3>Do your groups matter? {escape(', '.join(columns))}</h3>")
-        parts.append(_text([f"Not tested: {fit}."]) if isinstance(fit, str) else _given(fit))
+        parts.append(_text(f"Not tested: {fit}.") if isinstance(fit, str) else _given(fit))
     return "".join(parts)
 
 
@@ -94,7 +100,7 @@ def _given(fit: GroupFit) -> str:
     ]
     table = pd.DataFrame(rows, columns=["Pairs that share", "Pairs", "Linked", "Share linked"])
     meaning = "The p-value is how often groups drawn by lot gather the links as well as yours do."
-    return _text([fit.verdict, meaning]) + _table(table) + _text(fit.notes)
+    return as_html([fit.verdict, meaning, table, *fit.notes])
 
 
 def clusters_at(clusters: dict[float, Any], cut: float, by_distance: bool) -> Figure:
@@ -110,17 +116,10 @@ def clusters_at(clusters: dict[float, Any], cut: float, by_distance: bool) -> Fi
     )
     left.legend(frameon=False, title="cluster")
     left.yaxis.set_major_locator(MaxNLocator(5, integer=True))
-    _largest(right, sizes)
+    largest(right, sizes)
     title = f"At {cut:g}, clusters of two or more: {(sizes > 1).sum():,}"
     right.set(title=title, ylim=left.get_ylim())
     return fig
-
-
-def _largest(ax: Axes, sizes: Any) -> None:
-    ax.bar(np.arange(len(sizes[:20])) + 1, sizes[:20], color=COLORS["PARG"])
-    ax.set(xlabel="clusters, the largest first", ylabel="members", xlim=(0.3, 20.7))
-    ax.set_xticks([1, 5, 10, 15, 20])
-    ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
 
 
 def report(inquiry: Inquiry, answer: Answer, shown: str) -> str:
@@ -131,25 +130,21 @@ def report(inquiry: Inquiry, answer: Answer, shown: str) -> str:
         parts.append(
             _image(fig, "How the clusters change with the cut. The line marks the one tested.")
         )
-    names = "; ".join(verdict.EXPLANATIONS[test.name] for test in answer.result.tests) or "none"
+    names = "; ".join(null.wording for null in answer.result.nulls) or "none"
     methods = METHODS.format(
         version=version("padic-networks"), seed=inquiry.seed, explanations=names
     )
-    parts += ["<h3>Methods</h3>", _text([methods]), "<h3>The same in Python</h3>"]
+    parts += ["<h3>Methods</h3>", _text(methods), "<h3>The same in Python</h3>"]
     parts.append(f'<pre style="white-space:pre-wrap">{escape(inquiry.code(answer))}</pre>')
     return _PAGE.format("".join(parts))
 
 
-def _text(paragraphs: Iterable[str]) -> str:
-    return "".join(f"<p>{escape(text)}</p>" for text in paragraphs)
-
-
-def _table(rows: pd.DataFrame) -> str:
-    return f'<div style="overflow-x:auto">{rows.to_html(index=False, border=0)}</div>'
+def _text(block: Block) -> str:
+    return as_html([block], answer_first=False)
 
 
 def _image(fig: Figure, caption: str) -> str:
     data = base64.b64encode(png(fig)).decode()
     plt.close(fig)
     image = f'<img alt="{caption}" style="max-width:100%" src="data:image/png;base64,{data}">'
-    return image + _text([caption])
+    return image + _text(caption)

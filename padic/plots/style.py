@@ -4,7 +4,10 @@ import io
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 COLORS = {
     "observed": "#000000",
@@ -23,6 +26,18 @@ COLORS = {
     "leaf": "#999999",
 }
 DPI = 90
+LABEL_LENGTH = 24
+FEW_DECADES = 1.5  # A logarithmic axis that spans fewer is also labelled at 2 and 5.
+
+
+class ShownOnce(Figure):
+    """A figure that a notebook does not show again at the end of the cell that returns it."""
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        display({"image/png": png(self), "text/plain": "<Figure>"}, raw=True)
+        plt.close(self)
 
 
 def figure(
@@ -54,6 +69,20 @@ def figure(
     for ax in fig.axes:
         ax.spines[["top", "right"]].set_visible(False)
     return fig, axes
+
+
+def inert(text: str) -> str:
+    """Return a user's text short enough for a label, and so that it is not typeset."""
+    return text[:LABEL_LENGTH].replace("$", r"\$")
+
+
+def plain_log_ticks(*axes: Axis) -> None:
+    """Label logarithmic axes with plain numbers."""
+    for axis in axes:
+        low, high = np.log10(axis.get_view_interval())
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high - low < FEW_DECADES else (1,)))
+        axis.set_major_formatter("{x:,g}")
+        axis.set_minor_formatter("")
 
 
 def png(fig: Figure) -> bytes:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import EllipseCollection, PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -19,15 +18,21 @@ from padic.modular import Node, Tree
 from padic.modular.arrays import KINDS, LEAF, PRIME
 from padic.modular.measures import expand
 from padic.plots.layout import MAX_LINES, discs, draw_edges, note, outer_layout, vertex_points
+from padic.plots.matrices import draw_matrix
+from padic.plots.packing import draw_circles
 from padic.plots.style import COLORS
+from padic.shown import counted
 
 TIPS = 40  # A tree of more vertices is folded, by default.
 _RGBA = to_rgba_array([COLORS[kind] for kind in KINDS])
 _MARKERS = ("o", "s", "D")
 _NAMED = 40  # Labels are written for at most this many vertices.
 _EDGES = 3000  # Past this many, one line stands for all the edges between two modules.
-_LISTED = 20
-_PIXELS = 200
+_LISTED = 20  # So many names fit along a side.
+_SHORT_NAME = 5  # Among more, longer names would run together.
+_OUTLINED = 1 / 100  # The least share of the matrix's side that is outlined,
+_CLEAR = 1 / 30  # and that lies between an outline and its parent's.
+_POINTS_PER_LETTER = 4.5
 
 
 def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
@@ -50,7 +55,7 @@ def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
         """Close the nodes of `most` vertices or fewer: (open nodes, tips, their vertices)."""
         opened = (size > most) & (kind != LEAF)
         shown = np.flatnonzero(~opened & (opened[parent] | (parent < 0)))
-        group = parent[shown] * np.int64(4) + kind[shown] if most else shown
+        group = parent[shown] * np.int64(len(KINDS)) + kind[shown] if most else shown
         _, leader, member = np.unique(group, return_index=True, return_inverse=True)
         rank = first[shown[leader]].argsort()
         return np.flatnonzero(opened), shown[leader][rank], np.bincount(member, size[shown])[rank]
@@ -83,7 +88,7 @@ def tree(ax: Axes, tree: Tree, tips: int = TIPS) -> None:
             ha="center",
             va="top",
             size=7,
-            rotation=90 * (4.5 * len(text) + 2 > room),
+            rotation=90 if _POINTS_PER_LETTER * len(text) + 2 > room else 0,
             parse_math=False,
         )
     deepest = max(depth[ends].max(), 1)
@@ -105,7 +110,8 @@ def legend(fig: Figure, folded: bool = False) -> None:
     keys = [
         (kind, marker, COLORS[kind]) for kind, marker in zip(KINDS, (*_MARKERS, "."), strict=True)
     ]
-    keys += [("folded, with its number of vertices", "^", COLORS["neutral"])] * folded
+    if folded:
+        keys.append(("folded, with its number of vertices", "^", COLORS["neutral"]))
     handles = [Line2D([], [], ls="", marker=m, color=color, label=name) for name, m, color in keys]
     fig.legend(handles=handles, loc="outside lower center", ncols=len(keys), frameon=False)
 
@@ -124,20 +130,9 @@ def modules(ax: Axes, tree: Tree) -> None:
     centre, radius = discs(tree)
     kind = tree.shape.kind
     circled = 1 + np.flatnonzero(kind[1:] != LEAF)
-    widths, colors = 2 * radius[circled], _RGBA[kind[circled]]
-    xy = np.c_[centre.real, centre.imag][circled]
-    circles = EllipseCollection(
-        widths,
-        widths,
-        0,
-        units="xy",
-        offsets=xy,
-        offset_transform=ax.transData,
-        edgecolors=colors,
-        facecolors=colors * [1, 1, 1, 0.25],
-        zorder=2,
-    )
-    ax.add_collection(circles)
+    colors = _RGBA[kind[circled]]
+    look = {"edgecolors": colors, "facecolors": to_rgba_array(colors, 0.25), "zorder": 2}
+    draw_circles(ax, centre[circled], radius[circled], **look)
     points = vertex_points(tree, centre)
     if tree.number_of_edges() <= _EDGES:
         draw_edges(ax, points, tree.edges())
@@ -146,7 +141,6 @@ def modules(ax: Axes, tree: Tree) -> None:
             [np.repeat(np.arange(len(kind)), np.diff(tree.outer.rows)), tree.outer.links]
         )
         draw_edges(ax, centre, ends[:, ends[0] < ends[1]])
-    ax.update_datalim(np.r_[xy - widths[:, None] / 2, xy + widths[:, None] / 2])
     _vertices(ax, points, tree.labels, np.full(tree.n, LEAF), np.ones(tree.n))
 
 
@@ -169,8 +163,8 @@ def outer(ax: Axes, node: Node) -> None:
     else:
         draw_edges(ax, points, node.outer_edges())
     names = [str(child.vertices[0]) if child.size == 1 else f"×{child.size}" for child in children]
-    if len(names) > _LISTED:  # Long names would run together.
-        names = [name * (len(name) <= 5) for name in names]
+    if len(names) > _LISTED:
+        names = [name if len(name) <= _SHORT_NAME else "" for name in names]
     numbers = [child.number for child in children]
     _vertices(ax, points, names, node.tree.shape.kind[numbers], node.tree.places.size[numbers])
 
@@ -202,8 +196,9 @@ def neighbourhood(ax: Axes, node: Node) -> None:
         for y, label in zip(heights[side], labels, strict=False):
             style: dict[str, Any] = {"ha": ("right", "left")[side], "va": "center", "size": 8}
             ax.text(1.1 * side - 0.05, y, _short(label, 20), parse_math=False, **style)
-        shown = f"{_LISTED} of " * (len(labels) > _LISTED)
-        heading = f"{shown}{len(labels):,} {title}{'s' * (len(labels) != 1)}"
+        heading = counted(len(labels), title)
+        if len(labels) > _LISTED:
+            heading = f"{_LISTED} of {heading}"
         ax.text(side, -max(counts) / 2 - 0.3, heading, ha="center", size=9)
     ends = np.mgrid[: counts[0], counts[0] : sum(counts)].reshape(2, -1)
     draw_edges(ax, np.r_[1j * heights[0], 1 + 1j * heights[1]], ends, 0.5)
@@ -224,40 +219,16 @@ def matrix(ax: Axes, tree: Tree) -> None:
     ax : matplotlib.axes.Axes
         Where to draw.
     tree : Tree
-        Past 200 vertices a pixel covers many pairs, and is darker the more of them are joined.
+        Past 250 vertices a pixel covers many pairs, and is darker the more of them are joined.
     """
-    n, side = tree.n, min(tree.n, _PIXELS)
-    blocks, steps = tree.blocks() * side / n, np.zeros((side + 2) ** 2)
-    cell = blocks.astype(int)
-    shares = [
-        (cell[:, i] + j, (-1) ** i * abs(1 - j - (blocks - cell)[:, i]))
-        for i in range(4)
-        for j in (0, 1)
-    ]
-    for row, down in shares[:4]:  # Spread each corner over four pixels; summing fills the block.
-        for column, across in shares[4:]:
-            steps += np.bincount(row * (side + 2) + column, down * across, len(steps))
-    cover = steps.reshape(side + 2, -1).cumsum(0).cumsum(1)[:side, :side]
-    cover = cover + cover.T
-    shade = np.where(cover > 0.01 * (side / n) ** 2 + 1e-12, 0.3 + 0.7 * cover, 0)
-    ax.imshow(
-        shade, cmap="Greys", vmin=0, vmax=1.25, extent=(0, n, n, 0), interpolation_stage="data"
-    )
-
-    parent, _, size, first, _ = tree.places  # An outline must stand clear of its parent's.
-    large = np.flatnonzero((size > max(1, n / 100)) & (size[parent] - size > n / 30))
-    corners = np.array([[0, 0], [0, 1], [1, 1], [1, 0]])
-    squares = first[large, None, None] + size[large, None, None] * corners
-    colors = _RGBA[tree.shape.kind[large]]
-    ax.add_collection(
-        PolyCollection(list(squares), facecolors="none", edgecolors=colors, linewidths=1.5)
-    )
-    ax.set(xlabel="vertices in tree order", xlim=(0, n), ylim=(n, 0), xticks=[0, n], yticks=[0, n])
-    ax.spines[:].set_visible(True)
-    if n <= 20:
+    n, (parent, _, size, first, _) = tree.n, tree.places
+    large = (size > max(1, _OUTLINED * n)) & (size[parent] - size > _CLEAR * n)
+    look = {"edgecolors": _RGBA[tree.shape.kind[large]], "linewidths": 1.5}
+    draw_matrix(ax, n, tree.blocks(), first[large], size[large], **look)
+    if n <= _LISTED:
         for axis in (ax.xaxis, ax.yaxis):
             names = [_short(label) for label in tree.root.vertices]
-            turn = 90 * (axis is ax.xaxis and max(map(len, names)) > 2)
+            turn = 90 if axis is ax.xaxis and max(map(len, names)) > 2 else 0
             axis.set_ticks(np.arange(n) + 0.5, names, parse_math=False, size=8, rotation=turn)
 
 

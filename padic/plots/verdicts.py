@@ -1,29 +1,30 @@
-"""The picture of an assessment's comparison of models."""
+"""Pictures of p-values, and of the comparison of models."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator
 
-from padic.plots.style import COLORS, figure
+from padic.estimates import LEVEL
+from padic.plots.style import COLORS
 
 if TYPE_CHECKING:
     from padic.inference.assess import Assessment
+    from padic.inference.comparison import Comparison
 
 
-def assessment(axes: Sequence[Axes], result: Assessment) -> None:
+def assessment(axes: Sequence[Axes], result: Assessment | Comparison) -> None:
     """Draw which families of models pass their check, and which hierarchies remain.
 
     Parameters
     ----------
     axes : sequence of matplotlib.axes.Axes
         Two, as ``figure(2)`` gives.
-    result : Assessment
-        From `padic.assess`. Its comparison of models is computed now, unless it has been before.
+    result : Assessment or Comparison
+        An assessment's comparison of models is computed now, unless it has been before.
     """
     left, right = axes
     if not result.models:
@@ -32,12 +33,8 @@ def assessment(axes: Sequence[Axes], result: Assessment) -> None:
         left.set_title("No model was examined")
         return
     names = [family.name for family in result.models]
-    left.barh(names, [f.p_value for f in result.models], color=[COLORS[name] for name in names])
-    left.axvline(0.05, color=COLORS["observed"], linestyle=":")
-    left.set(xscale="log", xlim=(0.006, 1), xlabel="p-value of the check (dotted: 0.05)")
-    left.set_xticks([0.01, 0.05, 0.2, 1], ["0.01", "0.05", "0.2", "1"])
+    p_values(left, names, [f.p_value for f in result.models], [COLORS[name] for name in names])
     left.set_title("Does this family pass its check?", fontsize=10)
-    left.invert_yaxis()
     kept = set(result.hierarchies)
     for label, remains, deep, marker in (
         ("ruled out", False, (False, True), "x"),
@@ -58,17 +55,12 @@ def assessment(axes: Sequence[Axes], result: Assessment) -> None:
     right.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), handletextpad=0)
 
 
-def show_assessment(result: Assessment) -> None:
-    """Show the picture of `assessment` in a notebook.
-
-    Parameters
-    ----------
-    result : Assessment
-        From `padic.assess`. Its comparison of models is computed now, unless it has been before.
-    """
-    from IPython.display import display
-
-    fig, axes = figure(2, height=2.9)
-    assessment(axes, result)
-    display(fig)
-    plt.close(fig)
+def p_values(ax: Axes, names: Sequence[str], values: Sequence[float], colors: list[str]) -> None:
+    """Draw a bar for each p-value, with a dotted line at the level."""
+    ax.barh(names, values, color=colors)
+    ax.axvline(LEVEL, color=COLORS["observed"], linestyle=":")
+    least = 0.6 * min(*values, 0.01)  # The shortest bar must show.
+    ticks = [tick for tick in (0.001, 0.01, LEVEL, 0.2, 1) if tick > least]
+    ax.set(xscale="log", xlim=(least, 1), xlabel=f"p-value (dotted: {LEVEL})")
+    ax.set_xticks(ticks, map(str, ticks))
+    ax.invert_yaxis()

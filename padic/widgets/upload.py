@@ -16,6 +16,7 @@ from padic.inference.observation import Observation
 from padic.inquiry import Answer, Inquiry, Upload
 from padic.io.reading import QUESTIONS, UnclearFile, question
 from padic.io.words import column_name
+from padic.network import EDGE_KINDS
 from padic.plots import report
 from padic.progress import reporting
 from padic.widgets.downloads import Downloads
@@ -187,6 +188,10 @@ class Workbench(ipywidgets.VBox):  # type: ignore[misc]
         if option == "encoding":
             names = QUESTIONS["encoding"]["choices"].items()
             return ipywidgets.Dropdown(options=[(k, x["encoding"]) for k, x in names], **look)
+        if option == "edge_kind":
+            return ipywidgets.Dropdown(options=list(EDGE_KINDS), **look)
+        if option == "smallest":
+            return ipywidgets.IntText(description="Listed from this size up", **look)
         if option == "nodes":
             return ipywidgets.IntText(description="Members in total", **look)
         if option in ("threshold", "max_distance"):

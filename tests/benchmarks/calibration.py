@@ -41,8 +41,8 @@ def line(case, share, count, goal):
     return f"{case:<88} {share:.3f} ± {error(share, count):.3f}  goal {goal}"
 
 
-def row(case, data):
-    return line(case, alarms(data, seed=2), len(data), "at most 0.05")
+def row(case, data, **options):
+    return line(case, alarms(data, seed=2, **options), len(data), "at most 0.05")
 
 
 def power_law(n, rng):
@@ -83,7 +83,7 @@ def networks(n, count, rng):
     for exponent, degree in ((1.8, 4), (2.1, 10)):
         drawn = [oracles.groups_with_hubs(n, 2, 0.5, exponent, degree, rng) for _ in range(count)]
         yield row(f"n = {n}, hubs with exponent {exponent} and mean weight {degree}", drawn)
-    for within, exponent in ((0, math.inf), (0.05, math.inf), (0, 2.5)):
+    for within, exponent in ((0, math.inf), (0.05, math.inf), (0.2, math.inf), (0, 2.5)):
         drawn = [
             oracles.two_sided(n // 3, n - n // 3, 5, rng, within, exponent) for _ in range(count)
         ]
@@ -105,8 +105,21 @@ def outbreaks(n, count, rng):
     for smallest, setting in itertools.product((1, 2), CHAINS):
         data = [oracles.outbreak(n, rng=rng, smallest=smallest, **setting) for _ in range(count)]
         yield row(f"n = {n}, chains from {smallest} up, {setting}", data)
+    for smallest, setting in itertools.product((5,), CHAINS[3:9] + CHAINS[-8:-5]):
+        data = [oracles.outbreak(n, rng=rng, smallest=smallest, **setting) for _ in range(count)]
+        yield row(f"n = {n}, a register from {smallest} up, {setting}", data, smallest=smallest)
+
+
+def noise(n, count, rng):
+    """Each test searches up to 99 networks for groups, so the largest size is left out."""
+    cases = itertools.product((4, 12), (5, 12, 40), (False, True)) if n < 1000 else ()
+    for degree, measurements, either_sign in cases:
+        matrices = (oracles.correlations(n, measurements, rng) for _ in range(count // 4))
+        drawn = [oracles.strongest_pairs(matrix, degree, either_sign) for matrix in matrices]
+        sign = "either sign" if either_sign else "positive"
+        yield row(f"n = {n}, noise of {measurements} measurements, degree {degree}, {sign}", drawn)
 
 
 def run(sizes=SIZES):
-    jobs = itertools.product(sizes.items(), (outbreaks, networks))
+    jobs = itertools.product(sizes.items(), (outbreaks, networks, noise))
     return in_parallel((part, n, count, np.random.default_rng(n)) for (n, count), part in jobs)

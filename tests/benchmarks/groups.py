@@ -18,7 +18,8 @@ from scipy.stats import sem
 from padic import datasets, find_groups
 from padic.groups import search
 from padic.groups.dendrogram import one_group
-from padic.groups.network import Network
+from padic.groups.louvain import Weighted
+from padic.network import Network
 from tests.benchmarks.timing import Row
 from tests.groups.planted import agreement, complexes_matched, planted, without_groups
 
@@ -84,7 +85,7 @@ def known_groups():
     for *shape, ragged in PLANTED:
         matrix, levels = planted(*shape, seed=2027, ragged=ragged)
         truths = [dict(enumerate(level)) for level in levels]
-        yield f"{shape}{', ragged' * ragged}", nx.from_scipy_sparse_array(matrix), truths
+        yield f"{shape}{', ragged' if ragged else ''}", nx.from_scipy_sparse_array(matrix), truths
     for name in filter(datasets.available, ("school", "football", "email")):
         graph = datasets.network(name)
         truth = {v: group for v, group in graph.nodes(data="gt") if group != "Teachers"}
@@ -99,9 +100,9 @@ def false_groups():
         for seed in range(1000, 1000 + count):
             for network in map(Network.of, without_groups(n, seed).values()):
                 if network.ends.size:
-                    trees = [search.search(network.weighted(), key) for key in range(4)]
+                    trees = [search.search(Weighted.of(network), key) for key in range(4)]
                     bits.append(
-                        (max(t.score for t in trees) - one_group(network.weighted()).score)
+                        (max(t.score for t in trees) - one_group(Weighted.of(network)).score)
                         / np.log(2)
                     )
     counts = {x: int(np.sum(np.array(bits) > x + 1e-6)) for x in (0, 1, 3, 7)}

@@ -1,5 +1,6 @@
 import hashlib
 import http.server
+import itertools
 import runpy
 import threading
 
@@ -70,6 +71,20 @@ def test_the_stored_studies_are_what_the_code_gives():
     )
     stored = datasets.table("verdicts").query("case == 'xinyu'")
     assert stored.to_dict("records") == [study["verdict_row"]("xinyu")]
+
+
+def test_the_stored_power_for_graphs_is_what_the_code_gives():
+    rows = runpy.run_path(str(bundled.FOLDER / "rebuild.py"))["power_rows"]
+    for against in ("every explanation", "ER alone"):
+        stored = datasets.table("power").query("n == 50 and evidence == 'graph'")
+        stored = stored[stored["against"] == against][:2].to_dict("records")
+        assert stored == list(itertools.islice(rows(50, "graph", against), 2))
+
+
+def test_the_stored_verdict_for_a_graph_is_what_the_code_gives(sources):
+    row = runpy.run_path(str(bundled.FOLDER / "rebuild.py"))["verdict_row"]
+    stored = datasets.table("verdicts").query("case == 'genes-0.4375' and evidence == 'graph'")
+    assert stored.to_dict("records") == [row("genes-0.4375", graph=True)]
 
 
 @pytest.fixture

@@ -1,4 +1,3 @@
-import itertools
 import math
 from collections import Counter
 
@@ -61,26 +60,6 @@ def test_the_chain_has_the_stated_law(keep):
     seen = Counter(name(graph_of(chain._replace(moves=3000).centred(key))) for key in range(4000))
     assert set(seen) <= set(law) and len(law) > 10
     expected = np.array(list(law.values())) * 4000 / sum(law.values())
-    assert chisquare([seen[each] for each in law], expected).pvalue > 1e-3
-
-
-@pytest.mark.parametrize("keep", [Keep.DEGREES, Keep.DEGREES_AND_HUBS])
-def test_a_chain_with_two_sides_has_the_stated_law(keep):
-    edges = [(0, 3), (0, 4), (0, 5), (1, 3), (1, 6), (2, 4)]
-    chain = Rewiring.of(ends_of(nx.Graph(edges)), 1, keep, np.arange(7) < 3)
-    degrees, weights = np.bincount(chain.ends), chain.weights if len(chain.weights) else np.zeros(7)
-    across = itertools.product(np.flatnonzero(chain.sides), np.flatnonzero(~chain.sides))
-    law = {
-        frozenset(map(frozenset, pairs)): math.prod(
-            1 / (1 - min(weights[u] * weights[v], rewiring.MAX_CHANCE)) for u, v in pairs
-        )
-        for pairs in itertools.combinations(across, 6)
-        if np.array_equal(np.bincount(np.ravel(pairs), minlength=7), degrees)
-    }
-    drawn = (graph_of(chain._replace(moves=1000).centred(key)) for key in range(2000))
-    seen = Counter(frozenset(map(frozenset, graph.edges)) for graph in drawn)
-    assert set(seen) <= set(law) and len(law) > 5
-    expected = np.array(list(law.values())) * 2000 / sum(law.values())
     assert chisquare([seen[each] for each in law], expected).pvalue > 1e-3
 
 

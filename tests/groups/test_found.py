@@ -12,12 +12,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import padic
-from padic import PARG, datasets, export, find_groups, plots
+from padic import PARG, Groups, datasets, export, find_groups, plots
 from padic.groups.dendrogram import dissolve_weak_nodes, nest
-from padic.groups.levels import cut
-from padic.groups.louvain import renumber
-from padic.groups.network import Network
-from padic.plots.groups import _pack
+from padic.groups.louvain import Weighted, renumber
+from padic.network import Network
 from padic.plots.style import png
 from tests import oracles
 from tests.groups.planted import agreement, complexes_matched, planted, without_groups
@@ -52,10 +50,11 @@ def literal_score(graph, tree):
 
 
 def check_score(graph, groups, **options):
-    tree = nest(Network.of(graph).weighted(), renumber(np.array(groups, np.int32)), **options)
+    network = Network.of(graph)
+    tree = nest(Weighted.of(network), renumber(np.array(groups, np.int32)), **options)
     for each in (tree, dissolve_weak_nodes(tree)):
         assert each.score == pytest.approx(literal_score(graph, each), abs=1e-9)
-        assert set(cut(each).ravel()) == set(range(1, len(each.parents)))
+        assert set(Groups(network, 0, 0, each).levels.ravel()) == set(range(1, len(each.parents)))
     return tree
 
 
@@ -112,6 +111,9 @@ def test_the_tables(found):
         inside = row.links + table.links[table.parent == group].sum()
         assert (len(members), len(graph.subgraph(members).edges)) == (row["size"], inside)
     assert (table.bits > 10).all()
+    assert table.members[1].split(", ") == [
+        str(v) for v, g in groups.partitions[0].items() if g == 1
+    ]
 
 
 def test_a_vertex_between_two_groups_is_unsure():
@@ -169,18 +171,9 @@ def test_pictures(found):
         plots.link_rates(row[2], groups)
     assert png(fig).startswith(b"\x89PNG")
     assert axes[0, 0].get_legend().get_texts()[0].get_text() == r"\$0\$"
-    assert axes[0, 1].images[0].get_array().sum() == 2 * len(found[0].edges)
+    assert np.count_nonzero(axes[0, 1].images[0].get_array()) == 2 * len(found[0].edges)
     with pytest.raises(ValueError, match="no attribute 'ward'.*town"):
         plots.treemap(axes[0, 0], found[1], "ward")
-
-
-def test_circles_nest_and_do_not_overlap():
-    tree = find_groups(planted((4, 6), 30, 20, 10, seed=1, ragged=True)[0], seed=1).tree
-    centres, radii = _pack(tree.parents, tree.sizes)
-    for a, b in itertools.combinations(range(len(radii)), 2):
-        gap = abs(centres[a] - centres[b])
-        inside = a in path_to_root(tree, b)
-        assert gap <= radii[a] - radii[b] + 1e-9 if inside else gap >= radii[a] + radii[b]
 
 
 @pytest.mark.parametrize("n", [30, 100, 600])
@@ -213,7 +206,7 @@ def test_the_plainest_graphs_have_no_groups(graph, tmp_path):
     assert all(export(groups, tmp_path / f"g.{end}").exists() for end in ("csv", "graphml", "nwk"))
 
 
-@pytest.mark.parametrize("graph", [nx.DiGraph([(1, 2)]), nx.Graph(), [(1, 2)], np.ones((2, 2))])
+@pytest.mark.parametrize("graph", [nx.Graph(), [(1, 2)], np.ones((2, 2))])
 def test_it_refuses_what_decompose_refuses(graph):
     with pytest.raises((TypeError, ValueError)) as theirs:
         padic.decompose(graph)

@@ -2,12 +2,13 @@
 
 import networkx as nx
 import numpy as np
+from scipy.stats import binom
 
 from padic import HierarchyTest, Observation, assess, fit_chains
+from padic.estimates import LEVEL
 from padic.inference.goodness_of_fit import goodness_of_fit
 from padic.inference.metrics import Metric
 from padic.inference.search import Search
-from padic.interval import LEVEL
 from tests import oracles
 
 KINDS = ("largest sizes", "all sizes", "graph")
@@ -53,9 +54,24 @@ def rejected(test, matrices):
     return np.mean([test.p_value(observe(matrix, test.evidence)) <= 0.05 for matrix in matrices])
 
 
-def alarms(data, seed=1):
+def p_values(data, seed=1, **options):
+    return np.array([assess(each, seed=seed, **options).p_value for each in data])
+
+
+def alarms(data, seed=1, **options):
     """How often `assess` calls these more than chance."""
-    return np.mean([assess(each, seed=seed).outcome != "chance" for each in data])
+    return np.mean(p_values(data, seed, **options) <= LEVEL)
+
+
+def holds_level(p_values):
+    """Whether as few p-values lie under each level as a valid test gives 199 times in 200.
+
+    A few hundred draws bound the false alarms at 5% only loosely. At 25% and 50% they show
+    p-values that are too small by a factor of two, even where the test is conservative.
+    """
+    levels = np.array([LEVEL, 0.25, 0.5])
+    counts = np.sum(np.asarray(p_values)[:, None] <= levels, axis=0)
+    return bool((counts <= binom.isf(0.005, len(p_values), levels)).all())
 
 
 def ruled_out(shapes, matrices, kind):

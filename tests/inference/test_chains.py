@@ -124,7 +124,7 @@ def test_an_export(tmp_path):
         (MERS, {"observed": 0}, "observed must be above 0"),
         (MERS, {"observed": 60}, "observed must be at most 1"),
         (MERS, {"observed": 1e-6}, "larger share observed"),
-        (MERS, {"smallest": 2}, "a chain of 1 is listed, under smallest=2"),
+        (MERS, {"smallest": 2}, "a cluster of 1 is listed, under smallest=2"),
         (MERS, {"generations": [1, 2]}, "one for each size"),
         (MERS, {"generations": 0}, "generations must be at least 1"),
         (MERS, {"infectious": [1]}, "names one infector"),

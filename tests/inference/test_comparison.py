@@ -22,11 +22,11 @@ def test_a_planted_hierarchy_is_found_and_kept():
     [matrix] = graphs(calibration.parg_chances(str(hierarchy), 120, 2.5 / 119), 1, seed=1)
     result = assess(matrix, seed=1)
     assert result.p_value < 0.01 and "more than chance" in result.verdict
-    assert result._comparison is None  # The verdict does not rest on it.
+    assert not result._compared  # The verdict does not rest on it.
     assert hierarchy in result.hierarchies and len(result.hierarchies) < len(result.searched) / 3
     assert result.compare() is result.compare()
     names = ["ER", "PARG", "Overdispersed", "Hyperbolic", "Achlioptas", "Chains"]
-    assert list(result.to_frame()["family"]) == names
+    assert list(result.compare().to_frame()["family"]) == names
     assert str(hierarchy) in json.loads(json.dumps(result.compare().parameters))["hierarchies"]
     assert "a hierarchy of equal blocks" in result.compare()._repr_html_()
 

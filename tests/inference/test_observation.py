@@ -46,8 +46,17 @@ def test_offspring_need_one_infector_for_each_case():
     assert offspring("a,\nb,\nc,a\nc,b\n") is None
     assert offspring("a,b\nb,a\nc,\n") is None
     assert Observation.from_graph(nx.DiGraph(["ab", "ac", "cd"])).offspring == (2, 0, 1, 0)
-    with pytest.raises(ValueError, match="directed"):
-        Observation.from_graph(nx.DiGraph(["ab", "cb"]))
+
+
+def test_a_directed_graph_is_infections_if_nearly_every_case_has_one_infector():
+    twice = Observation.from_graph(nx.DiGraph(["ab", "ac", "bd", "cd", "ef"]))
+    assert (twice.edge_kind, twice.sizes, twice.offspring) == ("infections", (4, 2), None)
+    follows = nx.gnm_random_graph(30, 90, seed=1, directed=True)
+    for graph in (follows, nx.cycle_graph(9, nx.DiGraph), nx.DiGraph(["ab"], edge_kind="contacts")):
+        with pytest.raises(ValueError, match="to_undirected.*'infections'"):
+            Observation.from_graph(graph)
+    follows.graph["edge_kind"] = "infections"
+    assert Observation.from_graph(follows).evidence == "all sizes"
 
 
 def test_who_infected_whom_survives_an_export(tmp_path):

@@ -108,12 +108,28 @@ def test_graphml_may_be_nested_and_have_any_namespace_and_types(read):
     assert graph.nodes["a"] == {"ill": True, "tags": "[]"}
 
 
-def test_exports_of_format_1_open_whole(shared, read):
-    for path in (shared / "inputs" / "exported").glob("*.graphml"):
+def test_exports_of_earlier_formats_open_whole(shared, read):
+    for path in (shared / "inputs" / "exported").rglob("*.graphml"):
         graph, stored = read(path.read_bytes()), nx.read_graphml(path)
         assert graph.adj == stored.adj and dict(graph.nodes) == dict(stored.nodes)
+        if path.stem == "distances":
+            stored.graph["edge_kind"] = "distances"
         for name in stored.graph.keys() - {"node_default", "edge_default"}:
             assert graph.graph.get(f"stored_{name}", graph.graph[name]) == stored.graph[name]
+
+
+@pytest.mark.parametrize(
+    "written, label",
+    [
+        (r'"the \"Ox\""', 'the "Ox"'),
+        (r'"c\\d"', "c\\d"),
+        ('"the "Ox""', 'the "Ox"'),
+        (r'"c\d e"', "c\\d e"),
+        (r'"c\"', "c\\"),
+    ],
+)
+def test_pajek_labels_with_escapes_and_without(read, written, label):
+    assert list(read(f"*Vertices 2\n1 {written} 0.0 0.0\n2 b\n*Edges\n1 2\n")) == [label, "b"]
 
 
 BANNER = "%%MatrixMarket matrix coordinate real symmetric\n"

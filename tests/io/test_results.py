@@ -197,6 +197,33 @@ def test_bad_requests_write_nothing(result, name, error, message, tmp_path):
     assert not os.listdir(tmp_path)
 
 
+@pytest.mark.parametrize("ending", ["csv", "graphml", "nwk"])
+@pytest.mark.parametrize("make", [nx.Graph, padic.decompose, padic.find_groups])
+def test_half_a_character_is_refused_before_a_file_is_replaced(make, ending, tmp_path):
+    (path := tmp_path / f"mine.{ending}").write_text("mine")
+    with pytest.raises(ValueError, match="half of a character"):
+        export(make(nx.path_graph(["\ud800", "b"])), path, overwrite=True)
+    assert path.read_text() == "mine"
+
+
+@pytest.mark.parametrize("ending", ["csv", "graphml"])
+def test_half_a_character_in_an_attribute_is_refused_too(ending, tmp_path):
+    (graph := nx.path_graph(2)).add_node(0, note="\udc80")
+    with pytest.raises(ValueError, match="half of a character"):
+        export(graph, tmp_path / f"mine.{ending}")
+
+
+@pytest.mark.parametrize("ending", [".csv", ".graphml", ".nwk"])
+@pytest.mark.parametrize("make", [nx.Graph, padic.decompose, padic.find_groups])
+def test_a_huge_integer_beside_a_float_stays_exact(make, ending):
+    big = 2**53 + 1
+    graph = nx.relabel_nodes(nx.barbell_graph(8, 0), {0: big, 1: 0.5, 2: big + 2})
+    text = padic.io.to_bytes(make(graph), ending).decode()
+    assert all(str(label) in text for label in (big, big + 2, 0.5))
+    assert list(padic.find_groups(graph).to_frame().index) == list(graph)
+    assert list(padic.decompose(graph).membership().index) == list(graph)
+
+
 def test_a_modular_fit_and_a_grown_graph_record_how_to_make_them_again():
     model = padic.ModularModel(30, gamma=2)
     fit = padic.modular.fit_model(model.tree(seed=1), seed=5)

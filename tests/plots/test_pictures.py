@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from padic import Hierarchy, Observation, assess, plots, size_distribution
-from padic.plots.hierarchies import _nest
+from padic.plots.hierarchies import nested_balls
 from padic.plots.style import png
 from tests import oracles
 
@@ -18,7 +18,7 @@ SHAPES = [
 
 @pytest.mark.parametrize("hierarchy", SHAPES, ids=str)
 def test_the_circles_hold_exactly_the_balls(hierarchy):
-    points, centres, radii = _nest(hierarchy)
+    points, centres, radii = nested_balls(hierarchy)
     drawn = {
         tuple(np.flatnonzero(abs(points - c) < r)) for c, r in zip(centres, radii, strict=True)
     }

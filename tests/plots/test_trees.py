@@ -43,16 +43,15 @@ def test_a_folded_tree_has_few_tips_and_counts_every_vertex(axes, case):
     assert len(axes[1].collections[-1].get_offsets()) == tree.n
 
 
-@pytest.mark.parametrize("n", [1, 37, 200, 600])
+@pytest.mark.parametrize("n", [1, 37, 250, 750])
 def test_the_matrix_shows_the_share_of_pairs_joined(axes, n):
     tree = ModularModel(n, exponents={"prime": 2}).tree(seed=n)
     trees.matrix(axes[0], tree)
-    side = min(n, 200)
+    side = min(n, 250)
     dense = nx.to_numpy_array(tree.graph(), tree.root.vertices)
     share = dense.reshape(side, n // side, side, -1).mean(axis=(1, 3))
-    np.testing.assert_allclose(
-        axes[0].images[0].get_array(), (share > 0) * 0.3 + 0.7 * share, atol=1e-9
-    )
+    shade = 0.2 + 0.65 * np.minimum(share / np.quantile(share[share > 0], 0.95), 1)
+    np.testing.assert_allclose(axes[0].images[0].get_array(), np.where(share, shade, 0), atol=1e-9)
 
 
 def test_each_circle_holds_its_own_vertices_and_no_others():

@@ -151,7 +151,29 @@ def test_a_comma_before_three_digits_is_asked_about(form, words, sizes):
     form.sizes.value = "1,200, 44"
     choose(form.question, f"It is {words}")
     choose(form.question, "No,")
+    if min(sizes) > 2:
+        choose(form.question, "any cluster of two")
     assert form.seen.sizes == sizes
+
+
+def test_a_list_with_no_small_size_is_asked_where_it_starts(form, capsys):
+    form.sizes.value = "5 5 6 5 7 5 5 6"
+    choose(form.question, "No,")
+    choose(form.question, "from a certain size", 6)
+    assert "smallest cluster has 5 members" in asked(form) and form.button.disabled
+    choose(form.question, "from a certain size", 5)
+    page = run(form)
+    assert form.seen.smallest == 5 and form.result.outcome == "chance"
+    assert repeat(page)["result"].p_value == form.result.p_value
+
+
+def test_a_list_that_may_be_of_infections_is_asked_what_a_link_means(form):
+    rows = [(case // 3, case) for case in range(1, 60)] + [(v, v + 9) for v in range(30, 34)]
+    send(form.links, "a.csv", "source,target\n" + "".join(f"p{u},p{v}\n" for u, v in rows))
+    choose(form.question, "One infected")
+    assert form.seen.evidence == "all sizes"
+    choose(form.changes, "another meaning", "contacts")
+    assert form.seen.has_cycles
 
 
 @pytest.mark.parametrize("typed", ["1.200", "4 0", "-3", "many", "9" * 30])
