@@ -19,6 +19,8 @@ padic.ER(20, 0.1).probability([5])
 
 club = padic.datasets.network("karate")
 padic.assess(club, seed=1)
+padic.HierarchyTest(club, null=padic.ER, seed=1).p_value(club)
+padic.fit_groups(club, "club", seed=1)
 found = padic.find_groups(padic.PARG("4.9_29", 0.2).graph(seed=1), seed=1)
 found.graph(), found.table(), found.to_frame()
 ObservedChains(20, 0.5, 1).sampler(1, (1,)).compile()

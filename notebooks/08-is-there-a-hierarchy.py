@@ -23,7 +23,7 @@ from IPython.display import display
 from scipy.sparse import csr_array
 from scipy.stats import sem
 
-from padic import ER, PARG, Chains, HierarchyTest, Observation, assess, datasets, plots
+from padic import ER, NULLS, PARG, Chains, HierarchyTest, Observation, assess, datasets, plots
 from padic.plots import COLORS
 from padic.widgets import Explorer, choice
 
@@ -140,7 +140,16 @@ plt.show()
 #
 # Each has its own score and its own test, at its most favourable parameters. Chance is ruled out
 # only if all are, so the one p-value is the largest. A list without single cases is tested without
-# them. Here is how often each is ruled out, for four kinds of *simulated* data:
+# them, and a register that starts at five cases needs `smallest=5`. These are the ranges that we
+# call chance. Check them against what you know of your own outbreak.
+
+# %%
+ladder = {null.name: null.table(n) for null in NULLS if null.suits(tianjin)}
+with pd.option_context("display.width", 220, "display.max_columns", None, "max_colwidth", None):
+    display(pd.concat(ladder).round(2))
+
+# %% [markdown]
+# Here is how often each is ruled out, for four kinds of *simulated* data:
 
 # %%
 models = {
@@ -153,8 +162,8 @@ rows = {}
 for name, model in models.items():
     drawn = model.largest_components(150, k=n, seed=4)
     like = drawn[0][drawn[0] > 0]
-    ladder = HierarchyTest(like, simulations=2000, seed=1)
-    runs = [ladder.run(sizes).tests for sizes in drawn if 1 in sizes]
+    all_four = HierarchyTest(like, simulations=2000, seed=1)
+    runs = [all_four.run(sizes).tests for sizes in drawn if 1 in sizes]
     out = pd.DataFrame([{t.name: t.ruled_out for t in tests} for tests in runs])
     out["all four"] = out.all(axis=1)
     rows[name] = out.apply(lambda column: f"{column.mean():.2f} ± {column.sem():.2f}")
@@ -187,8 +196,9 @@ result = assess(graph, seed=1)
 result
 
 # %% [markdown]
-# `assess` finds the same, from compiled swaps. It follows Besag & Clifford (1989), which
-# keeps the p-value exact however slowly the swaps mix. Three kinds of graph need more care.
+# `assess` finds the same from compiled swaps, and has all its counts in `result.rewired`. It
+# follows Besag & Clifford (1989), which keeps the p-value exact however slowly the swaps mix. Two
+# kinds of contacts need more care.
 #
 # - **Hubs.** In Chung & Lu's (2002) model, hubs are joined to each other more often than in a
 #   plain rewiring, and that alone makes cycles. So a graph with hubs must also stand out from
@@ -197,20 +207,47 @@ result
 #   Groups that shorten the graph's description by $b$ bits arise by chance about once in $2^b$ at
 #   most. The benchmark `power` plants four groups among hubs: in 200 graphs, the cycles showed
 #   them in none, and the search in all.
-# - **Two sides.** Links that run only between hosts and parasites, or men and women, make twice as
-#   many 4-cycles with no groups at all. So a graph that is bipartite, or nearly, must also stand
-#   out from rewirings that keep its sides.
-# - **Trees.** Rewiring closes cycles and breaks trees apart. So a forest, with up to 2% of stray
-#   links, counts as transmission and is tested by its sizes.
+# - **Two sides.** Links that run mostly between hosts and parasites, or men and women, make up to
+#   twice as many 4-cycles with no groups at all. But they remove triangles, where groups add them.
+#   So links count as bunched only if they also make more triangles than their rewirings do.
 #
 # Here is a network of two sides whose links are pure chance.
 
 # %%
-two_sided = nx.bipartite.gnmk_random_graph(100, 100, 600, seed=1)
-pd.DataFrame(assess(two_sided, seed=1).tests)
+two_sided = assess(nx.bipartite.gnmk_random_graph(100, 100, 600, seed=1), seed=1)
+print(two_sided.rewired.cycles, two_sided.rewired.triangles, two_sided.finding, sep="\n")
 
 # %% [markdown]
-# A plain rewiring is ruled out, and one that keeps the sides is not. The verdict is chance.
+# It has far more short cycles than its rewirings, but no triangle, and the verdict is chance.
+#
+# ## What a link means decides what chance is
+#
+# Rewiring suits contacts. Other links have a shape by construction, and no statistic can tell
+# which kind it is looking at. So a graph says it, in `graph.graph["edge_kind"]`, which
+# `read_network` sets or asks about.
+#
+# | A link is | By construction | It is held against |
+# |---|---|---|
+# | A contact or an interaction | | Its rewirings, and the search for groups |
+# | An infection, a shared group, or a distance under a cut | Trees or cliques | The sizes' ladder |
+# | A correlation, or another similarity | Triangles | Pure noise, by the evidence for groups |
+#
+# A forest with up to 2% of stray links counts as infections by itself. To see why correlations
+# need their own null, take 200 genes with 12 measurements each, all pure noise.
+
+# %%
+correlations = np.corrcoef(np.random.default_rng(1).normal(size=(200, 12)))
+genes = nx.Graph(np.triu(np.where(correlations > 0.5, correlations, 0), 1))
+for kind in ("contacts", "correlations"):
+    genes.graph["edge_kind"] = kind
+    print(f"as {kind}: {assess(genes, seed=1).finding}")
+
+# %% [markdown]
+# If one gene is like two others, those are like each other, so the noise is full of triangles.
+# With so few measurements it even has groups: its profiles are points in a space of few dimensions,
+# and fall into patches. So `assess` draws noise with the same cut and as many links, and asks
+# whether the data's groups are any clearer. That noise is bell-shaped. Skewed profiles that share
+# one extreme measurement form groups beyond it, so correlate their ranks or logarithms.
 #
 # ## Which hierarchy?
 #
@@ -292,8 +329,9 @@ Explorer(
 # absent. Three sizes can hardly ever rule out an ordinary outbreak, and all sizes only for tight
 # groups or many hundreds of cases. Who is linked to whom can, with a hundred people.
 #
-# A rank among rewirings is exact. The bound from bits is approximate, and the test for sizes holds
-# up to a grid of parameters; the benchmark `calibration` measures all on literal simulations.
+# A rank among rewirings is exact. The bound from bits and the fitted noise are approximate, and the
+# test for sizes holds up to a grid of parameters; the benchmark `calibration` measures them all on
+# literal simulations.
 # The verdicts speak only of these explanations. To ask the question of your own network, open
 # [notebook 11](11-your-own-network.ipynb).
 #

@@ -20,14 +20,14 @@
 #
 # > **Private data belong in a local run.** On a public Binder, a file that you upload leaves your
 # > machine for someone else's server. When JupyterLab runs on your own computer, it goes nowhere.
-# > An upload must be under 10 MB, and may be gzipped.
+# > An upload must be under 10 MB, and may be gzipped. The report holds no row of your file, and
+# > each download that lists people says so.
 
 # %%
 import io
 import tempfile
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -109,7 +109,9 @@ except padic.UnclearFile as error:
 # | Genetic distances, as from tn93 or snp-dists | `max_distance=` |
 # | GraphML, GEXF, GML, Pajek, SIF, Matrix Market | nothing |
 #
-# A table may be text with any of the usual separators, `.xlsx`, or a DataFrame.
+# A table may be text with any of the usual separators, `.xlsx`, or a DataFrame. What a link means
+# decides what chance is ([notebook 08](08-is-there-a-hierarchy.ipynb)). The file's form tells that,
+# or the reader asks, or `edge_kind=` says it.
 #
 # ## A simulated survey
 #
@@ -173,23 +175,15 @@ groups = padic.fit_groups(graph, ["village", "household"], seed=1)
 groups
 
 # %%
-levels = groups.to_frame()
-fig, ax = plots.figure(width=6)
-spread = [levels.probability - levels.low, levels.high - levels.probability]
-seen_style = {"fmt": "o", "color": plots.COLORS["observed"], "capsize": 3}
-ax.errorbar(levels.shared, levels.probability, spread, label="observed, 95% interval", **seen_style)
-fitted = list(groups.model.probabilities.values())
-ax.plot(levels.shared, fitted, color=plots.COLORS["PARG"], label=f"PARG, prime {groups.prime}")
-ax.set(xlabel="closest group that a pair shares", ylabel="chance of an edge", yscale="log")
-ax.legend(frameon=False)
-plt.show()
+plots.draw(groups)
 
 # %% [markdown]
 # The pairs are as we counted. No shuffle sorts the edges as well as the true groups do, so the
 # p-value is the smallest that 1,999 shuffles can give. The table's own p-values ask whether each
-# level adds to the one above it, and both do. On the logarithmic axis the three chances lie on a
-# line: each is about 7 times the last, and we get our prime back. `groups.labels` holds each
-# person's p-adic label, and `groups.model` is a PARG like any other.
+# level adds to the one above it, and both do. The circles are the villages and their households. On
+# the logarithmic axis beside them the three chances lie on a line: each is about 7 times the last,
+# and we get our prime back. `groups.labels` holds each person's p-adic label, and `groups.model` is
+# a PARG like any other. `plots.draw` gives the main figure of any result.
 #
 # In the paper, the prime has two jobs. It is the ratio between levels, and it is the number of
 # digits, so no group may split more ways than that. Real groups need not oblige. Suppose that we

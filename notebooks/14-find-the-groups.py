@@ -152,7 +152,7 @@ if datasets.available("school"):
     plt.show()
     classes = pd.Series({v: name for v, name in school.nodes(data="gt") if name != "Teachers"})
     known = pd.DataFrame({"grade": classes.str[0], "class": classes})
-    display(groups, groups.compare(known).round(2), groups.table().round(1))
+    display(groups, groups.compare(known).round(2), groups.table().drop(columns="members").round(1))
 
 # %% [markdown]
 # The finest groups are classes, or both classes of a grade, and the teachers land among pupils. The

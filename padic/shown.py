@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 Block = Any  # A paragraph, or a pandas DataFrame.
-WIDTH = 100  # Characters in a line of text.
+WIDTH, LONGEST_LINE = 100, 120  # A paragraph is wrapped only if it is much longer than a line.
 _TABLE = {"index": False, "na_rep": "", "float_format": "{:.3g}".format}
 
 
@@ -27,10 +27,13 @@ class Result(ABC):
 
 def as_text(blocks: Iterable[Block]) -> str:
     """Lay out paragraphs and tables for a terminal."""
-    return "\n\n".join(
-        textwrap.fill(block, WIDTH) if isinstance(block, str) else block.to_string(**_TABLE)
-        for block in blocks
-    )
+    return "\n\n".join(map(_text, blocks))
+
+
+def _text(block: Block) -> str:
+    if not isinstance(block, str):
+        return str(block.to_string(**_TABLE))
+    return textwrap.fill(block, WIDTH) if len(block) > LONGEST_LINE else block
 
 
 def as_html(blocks: Iterable[Block], answer_first: bool = True) -> str:

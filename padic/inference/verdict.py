@@ -131,8 +131,9 @@ def _tests(result: Evidence) -> list[str]:
         ]
     else:
         sentences = [f"The network was held against {result.nulls[0].wording}."]
-    meaning = f"how often chance gives data that stand out this much. At {LEVEL} or less"
-    return [*sentences, f"The p-value is {_p_value(result.p_value)}: {meaning}, we rule it out."]
+    meaning = "how often chance gives data that stand out this much"
+    sentences.append(f"The p-value is {_p_value(result.p_value)}: {meaning}.")
+    return [*sentences, f"We rule chance out at {LEVEL} or less."]
 
 
 def _counts(rewired: Rewired, outcome: str) -> list[str]:

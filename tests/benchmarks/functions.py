@@ -21,16 +21,23 @@ fig, ax = padic.plots.figure()
 padic.plots.circles(ax, model.hierarchy, model.graph(1))
 padic.plots.style.png(fig)
 """
+FIRST_OF_CLUB = "import padic; club = padic.datasets.network('karate'); padic.{}"
 
 
 def start_up(folder):
-    env = os.environ | {"NUMBA_CACHE_DIR": folder, "MPLBACKEND": "agg"}
     for case, code in (
         ("import padic", "import padic"),
         ("first figure, compiling", FIRST_FIGURE),
         ("first figure, compiled before", FIRST_FIGURE),
         ("first groups, compiling", "import padic; padic.find_groups(padic.ER(99, 0.1).graph(1))"),
+        ("first verdict on a graph, compiling", FIRST_OF_CLUB.format("assess(club, seed=1)")),
+        (
+            "first look-alike, compiling",
+            FIRST_OF_CLUB.format("modular.fit_model(club).model.tree()"),
+        ),
     ):
+        cache = Path(folder, case.partition(",")[0])
+        env = os.environ | {"NUMBA_CACHE_DIR": str(cache), "MPLBACKEND": "agg"}
         yield Row(
             case, best(partial(subprocess.check_call, [sys.executable, "-c", code], env=env), 1)
         )
