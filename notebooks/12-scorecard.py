@@ -25,8 +25,7 @@ from scipy.optimize import minimize_scalar
 
 import padic
 import padic.modular
-from padic import ER, Hyperbolic, datasets, fit, plots, similarity
-from padic.inference.monte_carlo import Estimate
+from padic import ER, Estimate, Hyperbolic, datasets, fit, plots, similarity
 from padic.plots import COLORS
 from padic.widgets import Explorer, choice
 
