@@ -91,6 +91,7 @@ def test_a_long_run_can_be_stopped_and_the_notebook_saved(page):
     page.keyboard.press("Enter")
     choose(page, "It is one")
     choose(page, "No, or only")
+    choose(page, "any cluster of two")
     page.get_by_role("button", name="Run the test").click()
     page.get_by_role("button", name="Stop", exact=True).click()
     shown(page, "Stopped: there is no answer.")
