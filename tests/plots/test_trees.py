@@ -50,7 +50,7 @@ def test_the_matrix_shows_the_share_of_pairs_joined(axes, n):
     side = min(n, 250)
     dense = nx.to_numpy_array(tree.graph(), tree.root.vertices)
     share = dense.reshape(side, n // side, side, -1).mean(axis=(1, 3))
-    shade = 0.2 + 0.65 * np.minimum(share / np.quantile(share[share > 0], 0.95), 1)
+    shade = 0.2 + 0.65 * np.minimum(share / np.quantile(share[share > 0] if n > 1 else 1, 0.95), 1)
     np.testing.assert_allclose(axes[0].images[0].get_array(), np.where(share, shade, 0), atol=1e-9)
 
 
