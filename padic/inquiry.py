@@ -19,6 +19,7 @@ from padic.inference.assess import Assessment, assess
 from padic.inference.observation import Observation
 from padic.io.network import read_links, read_network
 from padic.io.reading import MAX_VERTICES, Links, Reading, question
+from padic.io.repeats import merge_repeats
 from padic.io.words import reads_as
 from padic.progress import bar
 
@@ -29,8 +30,8 @@ _OUTDATES = {  # An answer on the left makes the earlier ones on the right void.
     "threshold": ("max_distance", "absolute"),
     "max_distance": ("threshold", "absolute"),
 }
-_OF_GRAPH = ("edge_kind", "fragments")  # The attributes that an analysis reads.
-_OF_LINKS = ("weight", "distance", "infector")
+_OF_GRAPH = ("edge_kind", "fragments", "padic_reading")  # The attributes that an analysis reads.
+_OF_LINKS = ("weight", "correlation", "distance", "infector")
 
 
 class Upload(NamedTuple):
@@ -84,11 +85,15 @@ class Inquiry:
 
     @cached_property
     def listed(self) -> tuple[Reading, Links | None]:
-        """The file's table and its links before any cut, as far as they can be read."""
+        """The file's table and each pair's link before any cut, as far as they can be read."""
         reading, links = Reading(), None
         with suppress(ValueError):
             reading = Reading(**{k: x for k, x in self.options.items() if k != "nodes"})
-            links = read_links(self.links.open(), reading) if self.links else None
+            links = (
+                merge_repeats(read_links(self.links.open(), reading), reading)
+                if self.links
+                else None
+            )
         return reading, links
 
     @cached_property
@@ -133,7 +138,12 @@ class Inquiry:
         values = set(map(str, self.attributes[list(self.groups)].stack().dropna()))
         if odd := [x for x in values - {*self.answers.get("keep", ())} if reads_as(x, "unknown")]:
             raise question("group", labels=sorted(odd))
-        return self._as_recorded(Observation.from_graph(self.graph))
+        seen = Observation.from_graph(self.used_graph())
+        try:
+            _ = seen.has_weights
+        except ValueError as error:
+            raise question("bad_weight", error=str(error).rpartition(";")[0]) from None
+        return self._as_recorded(seen)
 
     def _as_recorded(self, seen: Observation) -> Observation:
         """Where sizes are the evidence and no small one is listed, ask which would have been."""
@@ -189,7 +199,7 @@ class Inquiry:
         if links is None or links.weights is None:
             return {}
         sign, n = 1 if reading.max_distance is None else -1, len(links.labels)
-        known = (links.pairs >= 0).all(axis=1) & np.isfinite(links.weights)
+        known = np.isfinite(links.weights)
         weights = (np.abs(links.weights) if reading.absolute else links.weights)[known]
         if len(np.unique(weights)) < 2:
             return {}

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import networkx as nx
@@ -26,6 +28,8 @@ EDGE_KINDS = {
     "correlations": ("correlation", "weight"),
     "distances": ("distance",),
 }
+ADDITIVE = ("contacts", "groups")  # Two such links between one pair weigh as much as their sum.
+RESERVED = ("vertex", "seed", "parameters", "padic_version")  # Every export has these columns.
 # These kinds have their shape by construction, whatever else is true.
 SHAPED = {
     "infections": "The links say who infected whom, and leave out all other contacts",
@@ -59,6 +63,10 @@ class Network:
         Whether the clusters are only pieces of larger ones.
     reading : mapping
         The file's name and options, if the graph comes from `read_network`.
+    edge_attributes : sequence of mapping
+        Those of each edge, as the graph holds them; empty for a matrix.
+    value_name : str
+        The attribute that the `values` come from.
     """
 
     labels: Sequence[Any]
@@ -69,9 +77,11 @@ class Network:
     infectors: Array | None = None
     fragments: bool = False
     reading: Mapping[str, Any] = field(default_factory=dict)
+    edge_attributes: Sequence[Mapping[Any, Any]] = ()
+    value_name: str = "weight"
 
     @classmethod
-    def of(cls, graph: Any) -> Network:
+    def of(cls, graph: Any, weight: str | None = "weight") -> Network:
         """Copy what is needed of a graph.
 
         Parameters
@@ -79,28 +89,34 @@ class Network:
         graph : networkx.Graph or scipy sparse matrix
             `graph.graph["edge_kind"]` says what a link means; by default a contact. The edges of a
             directed graph must run from infector to case.
+        weight : str or None
+            The edge attribute that holds the weights, or None to leave them out.
 
         Returns
         -------
         Network
-            Without self-loops and repeated edges.
+            Without self-loops. Repeated edges become one, and their weights add up.
         """
         if isinstance(graph, nx.DiGraph):
             graph = _as_line_list(graph)
         labels, pairs = edge_list(graph)
         if not isinstance(graph, nx.Graph):
-            return cls(labels, pairs.T, _matrix_values(graph, pairs))
+            return cls(labels, pairs.T, None if weight is None else _matrix_values(graph, pairs))
         stated = graph.graph.get("edge_kind", "contacts")
         kind = check_option("the graph's edge_kind", stated, tuple(EDGE_KINDS))
+        edges = _edge_attributes(graph, weight if kind in ADDITIVE else None)
+        name, values = _edge_values(edges, kind, weight)
         return cls(
             labels,
             pairs.T,
-            values=_edge_values(graph, EDGE_KINDS[kind]),
+            values=values,
             attributes={vertex: dict(own) for vertex, own in graph.nodes(data=True) if own},
             edge_kind=kind,
-            infectors=_infectors(graph, labels) if kind == "infections" else None,
+            infectors=_infectors(edges, labels) if kind == "infections" else None,
             fragments=bool(graph.graph.get("fragments")),
             reading=json.loads(graph.graph.get("padic_reading", "{}")),
+            edge_attributes=edges,
+            value_name=name,
         )
 
     @property
@@ -118,6 +134,45 @@ class Network:
         """The edges, as positions in `linked`."""
         return self.among(self.linked)
 
+    @cached_property
+    def in_order(self) -> Array:
+        """`linked`, sorted by the labels as text, so that the order of a file's rows is lost."""
+        if isinstance(self.labels, range):
+            return self.linked
+        texts = list(map(str, self.labels))
+        return np.array(sorted(self.linked.tolist(), key=lambda v: (len(texts[v]), texts[v])), int)
+
+    @cached_property
+    def ranks(self) -> Array | None:
+        """Each weight's mid-rank, between 0 and 1; None unless the links differ in weight.
+
+        A correlation weighs by its size, and a link with no weight ranks in the middle.
+        """
+        if self.values is None or self.edge_kind == "distances":
+            return None
+        weights = abs(self.values) if self.edge_kind == "correlations" else self.values
+        is_known = np.isfinite(weights) & (weights >= 0)
+        for edge in np.flatnonzero(~is_known).tolist():
+            self._check_absent(edge)
+        _, which, counts = np.unique(weights[is_known], return_inverse=True, return_counts=True)
+        if len(counts) < 2:
+            return None
+        ranks = np.full(self.edges, 0.5)
+        ranks[is_known] = ((counts.cumsum() - counts / 2) / len(which))[which]
+        return ranks
+
+    def _check_absent(self, edge: int) -> None:
+        assert self.values is not None
+        value = self.values[edge].item()
+        if self.edge_attributes:
+            value = self.edge_attributes[edge].get(self.value_name)
+        if value is not None:
+            u, v = (self.labels[end] for end in self.ends[:, edge])
+            raise ValueError(
+                f"the link between {u!r} and {v!r} has the weight {value!r}, and a weight must be "
+                "a finite number from 0 up; correct it, or leave the weights out with weight=None"
+            )
+
     def among(self, kept: Array) -> Array:
         """Return the edges among some vertices.
 
@@ -133,8 +188,38 @@ class Network:
         """
         places = np.full(len(self.labels), -1)
         places[kept] = np.arange(len(kept))
-        ends: Array = places[self.ends]
-        return ends[:, (ends >= 0).all(axis=0)]
+        ends: Array = places.take(self.ends)
+        return ends.compress((ends >= 0).all(axis=0), axis=1)
+
+    def is_among(self, kept: Array) -> Array:
+        """Tell which edges `among` returns.
+
+        Parameters
+        ----------
+        kept : numpy.ndarray
+            The vertices' positions in `labels`.
+
+        Returns
+        -------
+        numpy.ndarray
+            For each edge, whether both of its ends are kept.
+        """
+        return np.asarray(np.isin(self.ends, kept).all(axis=0))
+
+    def with_attributes(self, found: pd.DataFrame) -> pd.DataFrame:
+        """Put the vertices' attributes beside what was found about them.
+
+        Parameters
+        ----------
+        found : pandas.DataFrame
+            A row for each vertex, in the order of `labels`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by vertex. An attribute whose name is taken gets "own_" in front.
+        """
+        return beside(found, self.labels, [self.attributes.get(v, {}) for v in self.labels])
 
     def graph(self, ends: Array | None = None) -> nx.Graph:
         """Return the vertices, with their attributes, as a graph.
@@ -142,17 +227,24 @@ class Network:
         Parameters
         ----------
         ends : numpy.ndarray, optional
-            Edges to take in place of the network's own.
+            Edges to take in place of the network's own. Each has only the number of the one in
+            whose place it stands.
 
         Returns
         -------
         networkx.Graph
-            Its edges have no attributes.
+            A new graph.
         """
         graph, pairs = nx.Graph(), (self.ends if ends is None else ends).T.tolist()
         graph.add_nodes_from((v, self.attributes.get(v, {})) for v in self.labels)
-        graph.add_edges_from((self.labels[u], self.labels[v]) for u, v in pairs)
+        data = self.edge_attributes if ends is None and self.edge_attributes else self._numbers()
+        edges = zip(pairs, data, strict=True)
+        graph.add_edges_from((self.labels[u], self.labels[v], own) for (u, v), own in edges)
         return graph
+
+    def _numbers(self) -> list[dict[str, float]]:
+        values = np.full(self.edges, np.nan) if self.values is None else self.values
+        return [{} if math.isnan(x) else {self.value_name: x} for x in values.tolist()]
 
     def __repr__(self) -> str:
         return f"<Network of {self.edge_kind}: vertices {len(self.labels):,}, edges {self.edges:,}>"
@@ -162,6 +254,18 @@ def vertex_index(labels: Sequence[Any]) -> pd.Index:
     """Return a table's index that keeps each label exactly: no integer becomes a float."""
     mixed = len(set(map(type, labels))) > 1
     return pd.Index(labels, dtype=object if mixed else None, name="vertex", tupleize_cols=False)
+
+
+def beside(
+    found: pd.DataFrame, labels: Sequence[Any], attributes: Sequence[Mapping[Any, Any]]
+) -> pd.DataFrame:
+    """Return `Network.with_attributes`, for any vertices."""
+    index = vertex_index(labels)
+    own = pd.DataFrame(attributes, index, dtype=object).rename(columns=str)
+    for name in own.columns.intersection([*found, *RESERVED]):
+        free = next(f"{'own_' * i}{name}" for i in count(1) if f"{'own_' * i}{name}" not in own)
+        own = own.rename(columns={name: free})
+    return pd.concat([found.set_axis(index), own], axis=1)
 
 
 def names_cases_once(links: int, cases: int) -> bool:
@@ -188,18 +292,46 @@ def _as_line_list(arcs: nx.DiGraph) -> nx.Graph:
     return graph
 
 
-def _each_edge(graph: nx.Graph, name: str) -> list[Any]:
-    """An attribute of each edge, in the order of `edge_list`. Repeated edges give their last."""
-    simple = nx.Graph(graph) if graph.is_multigraph() else graph
-    return [value for u, v, value in simple.edges(data=name) if u != v]
+def _edge_attributes(graph: nx.Graph, additive: str | None) -> list[dict[Any, Any]]:
+    """In the order of `edge_list`. Repeated edges give their last, or the sum of one attribute."""
+    if not graph.is_multigraph():
+        return [own for u, v, own in graph.edges(data=True) if u != v]
+    merged: dict[tuple[Any, Any], dict[Any, Any]] = {}
+    for u, v, own in graph.edges(data=True):
+        before = merged.get((u, v), {})
+        merged[u, v] = before | own
+        if additive in before and additive in own:
+            both = _as_numbers([before[additive], own[additive]])
+            merged[u, v][additive] = (both.sum() if both.min() >= 0 else both.min()).item()
+    return [own for (u, v), own in merged.items() if u != v]
 
 
-def _edge_values(graph: nx.Graph, names: tuple[str, ...]) -> Array | None:
-    for name in names:
-        values = _each_edge(graph, name)
+def _edge_values(
+    edges: list[dict[Any, Any]], kind: str, weight: str | None
+) -> tuple[str, Array | None]:
+    """Return the attribute that holds the links' numbers, and those, if there are any."""
+    if weight is not None and not isinstance(weight, str):
+        raise TypeError(f"weight must name an edge attribute, or be None; got {weight!r}")
+    if weight is not None and "distance" in weight.lower():
+        raise ValueError(
+            f"{weight!r} is no weight: a large weight means close, and a large distance far. Leave "
+            "it out, or give each link a weight that falls with its distance"
+        )
+    names = EDGE_KINDS[kind]
+    if kind != "distances" and weight != "weight":
+        names = () if weight is None else (weight,)
+    for name in names if any(edges) else ():
+        values = [own.get(name) for own in edges]
         if any(value is not None for value in values):
-            return np.asarray(pd.to_numeric(np.fromiter(values, object), errors="coerce"), float)
-    return None
+            return name, _as_numbers(values)
+    if edges and names == (weight,) != ("weight",):
+        present = sorted({str(name) for own in edges for name in own})
+        raise ValueError(f"the edges have no attribute {weight!r}; they have {present}")
+    return "weight", None
+
+
+def _as_numbers(values: list[Any]) -> Array:
+    return np.asarray(pd.to_numeric(np.fromiter(values, object), errors="coerce"), float)
 
 
 def _matrix_values(matrix: Any, pairs: Array) -> Array | None:
@@ -208,6 +340,6 @@ def _matrix_values(matrix: Any, pairs: Array) -> Array | None:
     return np.asarray(matrix.tocsr()[pairs[:, 0], pairs[:, 1]], float).ravel()
 
 
-def _infectors(graph: nx.Graph, labels: Sequence[Any]) -> Array:
+def _infectors(edges: list[dict[Any, Any]], labels: Sequence[Any]) -> Array:
     place = {label: position for position, label in enumerate(labels)}
-    return np.array([place.get(label, -1) for label in _each_edge(graph, "infector")], int)
+    return np.array([place.get(own.get("infector"), -1) for own in edges], int)

@@ -17,9 +17,13 @@ def values_by_pair(network):
 @given(EDGES, st.sampled_from([nx.Graph, nx.MultiGraph]))
 def test_each_edge_keeps_its_own_number(edges, kind):
     (graph := kind()).add_weighted_edges_from(edges)
-    expected = {frozenset((u, v)): weight for u, v, weight in edges if u != v}
+    expected = {}
+    for u, v, weight in edges:
+        before = expected.get(frozenset((u, v)), 0) if graph.is_multigraph() else 0
+        if u != v:
+            expected[frozenset((u, v))] = before + weight
     assert values_by_pair(Network.of(graph)) == expected
-    matrix = nx.to_scipy_sparse_array(nx.compose(nx.empty_graph(8), nx.Graph(graph)))
+    matrix = nx.to_scipy_sparse_array(nx.compose(nx.empty_graph(8, kind), graph))
     assert values_by_pair(Network.of(matrix)) == expected
 
 

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import networkx as nx
+import pandas as pd
 
 from padic.checks import check_float, check_option
 from padic.datasets.bundled import record, table
@@ -17,6 +18,8 @@ from padic.datasets.bundled import record, table
 HOST = "https://raw.githubusercontent.com"
 BUNDLED = ("karate", "tianjin")
 TIANJIN_CASES = 135
+LOGS, SECONDS_PER_ROW = ("high-school", "workplace", "hospital"), 20
+PEOPLE = {"workplace": "workplace-people"}  # A log that lacks the groups, and the file with them.
 
 
 class Unavailable(OSError):
@@ -61,6 +64,8 @@ def available(*names: str) -> bool:
         try:
             if name not in BUNDLED:
                 fetch(name)
+            if name in PEOPLE:
+                fetch(PEOPLE[name])
         except Unavailable as error:
             print(error)
             found = False
@@ -80,8 +85,10 @@ def network(name: str) -> nx.Graph:
           "traced" from one to the other.
         - "mouse-1", "mouse-2", "macaque", "cat" and "ecoli" are brains and gene regulation.
         - "proteins" are joined if they share a complex, and "genes" by edges with a "correlation".
-        - "collins" has yeast proteins that bind each other; `complexes` gives their known groups.
-        - "school", "football" and "email" have each vertex's known group as "gt".
+        - "collins" and "krogan" have yeast proteins that bind each other, with the confidence as
+          "weight"; `complexes` gives their known groups.
+        - "school", "high-school", "workplace" and "hospital" have seconds of contact as "weight".
+        - Those four, "football" and "email" have each vertex's known group as "gt".
 
     Returns
     -------
@@ -98,7 +105,8 @@ def network(name: str) -> nx.Graph:
     >>> network("karate").number_of_edges()
     78
     """
-    if check_option("name", name, (*BUNDLED, *table("networks")["name"])) == "karate":
+    names = [name for name in table("networks")["name"] if name not in PEOPLE.values()]
+    if check_option("name", name, (*BUNDLED, *names)) == "karate":
         return nx.convert_node_labels_to_integers(nx.karate_club_graph(), first_label=1)
     if name == "tianjin":
         return _tianjin()
@@ -107,9 +115,16 @@ def network(name: str) -> nx.Graph:
         return _proteins()
     if name == "genes":
         return _genes(path)
+    if name in LOGS:
+        return _contacts(name)
+    if name in ("collins", "krogan"):
+        return nx.read_weighted_edgelist(path)
     readers = {".graphml": nx.read_graphml, ".gml": nx.read_gml}
     graph = nx.Graph(readers.get(path.suffix, partial(nx.read_edgelist, data=False))(path))
     graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    if name == "school":
+        seconds = {(u, v): float(text) for u, v, text in graph.edges(data="duration")}
+        nx.set_edge_attributes(graph, seconds, "weight")
     return graph
 
 
@@ -131,6 +146,21 @@ def gene_network(threshold: float) -> nx.Graph:
     graph.remove_edges_from(
         [(a, b) for a, b, value in graph.edges(data="correlation") if value <= threshold]
     )
+    return graph
+
+
+def _contacts(name: str) -> nx.Graph:
+    """A log's row has a time, two people, and perhaps their groups."""
+    rows = pd.read_csv(fetch(name), sep=r"\s+", header=None, dtype=str)
+    if name in PEOPLE:
+        groups = dict(map(str.split, fetch(PEOPLE[name]).read_text().splitlines()))
+    else:
+        groups = dict(rows[[1, 3]].to_numpy()) | dict(rows[[2, 4]].to_numpy())
+    graph = nx.Graph()
+    for (u, v), count in rows[[1, 2]].value_counts(sort=False).items():
+        before = graph.get_edge_data(u, v, {"weight": 0})["weight"]
+        graph.add_edge(u, v, weight=before + SECONDS_PER_ROW * count)
+    nx.set_node_attributes(graph, groups, "gt")
     return graph
 
 

@@ -14,9 +14,11 @@ MAX_SWEEPS = 40  # A guard against a cycle of states: pruning settles in a few s
 ROUNDING = 1e-7  # The nats that another state must gain, so that rounding error changes none.
 DISSOLVED, KEPT, FUSED = range(3)  # A merge leaves no node, an inner node, or one group.
 HIDDEN = 3  # A merge within one that is fused.
-SIZE, DEGREE, SQUARES, INSIDE = range(4)  # The sums over a merge's vertices.
-EDGES, CHILD_SQUARES, PARTS, LOG_FACTORIALS, BELOW = range(5)  # The sums over a node's children.
-Terms = tuple[float, float, float, float, float]  # One of each of those.
+# The sums over a merge's vertices, with the degrees to the powers 1, 2 and 4.
+SIZE, DEGREE, SQUARES, FOURTHS, INSIDE = range(5)
+# The sums over a node's children, with the squares of their SIZE, DEGREE and SQUARES.
+EDGES, CHILD_SIZES, CHILD_SQUARES, CHILD_FOURTHS, PARTS, LOG_FACTORIALS, BELOW = range(7)
+Terms = tuple[float, float, float, float, float, float, float]  # One of each of those.
 
 
 class _Merges(NamedTuple):
@@ -40,11 +42,18 @@ class Nesting(NamedTuple):
     degrees: Floats
     edges: Floats  # Those whose lowest common node it is.
     expected: Floats  # The same at rate 1.
+    squared: Floats  # The sum of the squares of what each of its pairs expects at rate 1.
+    pairs: Floats
 
     @property
     def has_groups(self) -> bool:
         """Whether there is more than the root."""
         return len(self.parents) > 1
+
+    @property
+    def of_edges(self) -> tuple[Floats, ...]:
+        """The columns that add up when a node is dissolved into its parent."""
+        return self.edges, self.expected, self.squared, self.pairs
 
     @property
     def score(self) -> float:
@@ -60,21 +69,25 @@ class Nesting(NamedTuple):
 
 def nest(graph: Weighted, groups: Ints, fuse: bool = True, margin: float = 0.0) -> Nesting:
     """Return a tree over groups numbered from 0. An inner node must gain more than `margin`."""
-    small, inside = contract(graph, groups)
-    count = len(inside)
-    sums = np.zeros((2 * count - 1, 4))
-    sums[:count] = np.column_stack(
-        [np.bincount(groups), small.degrees, np.bincount(groups, graph.degrees**2), inside]
-    )
+    small, sums = summed(graph, groups)
     children, crossing = average_linkage(small)
     states, owners = np.full((2, len(sums)), KEPT)
-    parts, terms = np.zeros((2, len(sums), 5))
+    parts, terms = np.zeros((2, len(sums), BELOW + 1))
     merges = _Merges(children, crossing, states, owners, sums, parts, terms)
     _prune(merges, small.degrees.sum(), fuse, margin)
     numbers, parents = np.full((2, len(sums)), -1, np.int32)
-    columns = np.empty((4, len(sums)))
+    columns = np.empty((6, len(sums)))
     nodes = _collect(merges, fuse, numbers, parents, columns)
     return Nesting(numbers[groups], parents[:nodes], *columns[:, :nodes])
+
+
+def summed(graph: Weighted, groups: Ints) -> tuple[Weighted, Floats]:
+    """Return the graph of the groups, and their sums, with room for those of their merges."""
+    small, inside = contract(graph, groups)
+    sums = np.zeros((2 * len(inside) - 1, INSIDE + 1))
+    sums[: len(inside), INSIDE] = inside
+    _sum_degrees(groups, graph.degrees, sums)
+    return small, sums
 
 
 def one_group(graph: Weighted) -> Nesting:
@@ -82,24 +95,14 @@ def one_group(graph: Weighted) -> Nesting:
     return nest(graph, np.zeros(len(graph.degrees), np.int32))
 
 
-def dissolve_weak_nodes(tree: Nesting) -> Nesting:
-    """Dissolve the inner nodes whose pairs are linked about as often as their parent's.
-
-    Such a node may still score, by gathering groups whose degrees are alike, but it is no group.
-    """
-    parents, edges, expected = tree.parents.copy(), tree.edges.copy(), tree.expected.copy()
-    squares = np.bincount(parents[1:], tree.sizes[1:] ** 2, len(parents))
-    pairs, kept = (tree.sizes**2 - squares) / 2, np.ones(len(parents), bool)
-    for node in np.flatnonzero(squares)[:0:-1]:
-        above = parents[node]
-        own, around = edges[node] * pairs[above], edges[above] * pairs[node]
-        if own < MIN_CONTRAST * around and around < MIN_CONTRAST * own:
-            parents[parents == node], kept[node] = above, False
-            for sums in (edges, expected, pairs):
-                sums[above] += sums[node]
-    numbers = np.append(kept.cumsum() - 1, -1).astype(np.int32)
-    columns = (values[kept] for values in (tree.sizes, tree.degrees, edges, expected))
-    return Nesting(numbers[tree.leaves], numbers[parents[kept]], *columns)
+@kernel
+def _sum_degrees(groups: Ints, degrees: Floats, sums: Floats) -> None:
+    for vertex in range(len(groups)):
+        group, square = groups[vertex], degrees[vertex] * degrees[vertex]
+        sums[group, SIZE] += 1
+        sums[group, DEGREE] += degrees[vertex]
+        sums[group, SQUARES] += square
+        sums[group, FOURTHS] += square * square
 
 
 @kernel
@@ -149,26 +152,36 @@ def _prune(merges: _Merges, total: float, fuse: bool, margin: float) -> None:
 
 
 @step
+def leaf_score(sums: Floats, node: int, total: float) -> float:
+    """The score of a node's edges if it does not split."""
+    expected = exposure(sums[node, DEGREE], sums[node, SQUARES], total)
+    squared = exposure(sums[node, SQUARES], sums[node, FOURTHS], total * total)
+    pairs = exposure(sums[node, SIZE], sums[node, SIZE], 1.0)
+    return edge_score(sums[node, INSIDE], expected, squared, pairs, sums[node, DEGREE] / total)
+
+
+@step
 def _inner_score(sums: Floats, node: int, parts: Terms, total: float) -> float:
     expected = exposure(sums[node, DEGREE], parts[CHILD_SQUARES], total)
     cost = split_cost(sums[node, SIZE], parts[PARTS], parts[LOG_FACTORIALS])
-    return edge_score(parts[EDGES], expected, sums[node, DEGREE] / total) - cost
+    squared = exposure(sums[node, SQUARES], parts[CHILD_FOURTHS], total * total)
+    pairs = exposure(sums[node, SIZE], parts[CHILD_SIZES], 1.0)
+    return edge_score(parts[EDGES], expected, squared, pairs, sums[node, DEGREE] / total) - cost
 
 
 @step
 def _terms(merges: _Merges, node: int, state: int, total: float, margin: float) -> Terms:
     """What a merge in some state adds to the sums of the node above it."""
-    sums, own = merges.sums, merges.parts
-    parts = own[node, 0], own[node, 1], own[node, 2], own[node, 3], own[node, 4]
+    sums, own = merges.sums, merges.parts[node]
+    parts = own[0], own[1], own[2], own[3], own[4], own[5], own[6]
     if state == DISSOLVED:
         return parts
-    degree = sums[node, DEGREE]
+    size, degree, squares = sums[node, SIZE], sums[node, DEGREE], sums[node, SQUARES]
     if state == KEPT:
         score = _inner_score(sums, node, parts, total) + parts[BELOW] - margin
     else:
-        expected = exposure(degree, sums[node, SQUARES], total)
-        score = edge_score(sums[node, INSIDE], expected, degree / total)
-    return 0.0, degree * degree, 1.0, log_factorial(sums[node, SIZE]), score
+        score = leaf_score(sums, node, total)
+    return 0.0, size * size, degree * degree, squares * squares, 1.0, log_factorial(size), score
 
 
 @step
@@ -177,7 +190,9 @@ def _swapped(merges: _Merges, node: int, old: Terms, new: Terms) -> Terms:
     parts = merges.parts
     return (
         parts[node, EDGES] - old[EDGES] + new[EDGES],
+        parts[node, CHILD_SIZES] - old[CHILD_SIZES] + new[CHILD_SIZES],
         parts[node, CHILD_SQUARES] - old[CHILD_SQUARES] + new[CHILD_SQUARES],
+        parts[node, CHILD_FOURTHS] - old[CHILD_FOURTHS] + new[CHILD_FOURTHS],
         parts[node, PARTS] - old[PARTS] + new[PARTS],
         parts[node, LOG_FACTORIALS] - old[LOG_FACTORIALS] + new[LOG_FACTORIALS],
         parts[node, BELOW],
@@ -186,7 +201,8 @@ def _swapped(merges: _Merges, node: int, old: Terms, new: Terms) -> Terms:
 
 @step
 def _store(table: Floats, node: int, values: Terms) -> None:
-    table[node, 0], table[node, 1], table[node, 2], table[node, 3], table[node, 4] = values
+    for cell in range(BELOW + 1):
+        table[node, cell] = values[cell]
 
 
 @step
@@ -216,7 +232,7 @@ def _collect(merges: _Merges, fuse: bool, numbers: Ints, parents: Ints, columns:
     Every other merge gets the number of the node that holds it. `columns` are as in `Nesting`.
     """
     children, _, states, _, sums, parts, _ = merges
-    root, count = len(sums) - 1, 0
+    root, count, total = len(sums) - 1, 0, sums[-1, DEGREE]
     for node in range(root, -1, -1):
         state = states[node]
         if fuse and state == KEPT and _links_outwards(merges, node):
@@ -224,9 +240,13 @@ def _collect(merges: _Merges, fuse: bool, numbers: Ints, parents: Ints, columns:
         if state != DISSOLVED and state != HIDDEN:
             edges = sums[node, INSIDE] if state == FUSED else parts[node, EDGES]
             squares = sums[node, SQUARES] if state == FUSED else parts[node, CHILD_SQUARES]
+            fourths = sums[node, FOURTHS] if state == FUSED else parts[node, CHILD_FOURTHS]
             columns[0, count], columns[1, count] = sums[node, SIZE], sums[node, DEGREE]
             columns[2, count] = edges
-            columns[3, count] = exposure(sums[node, DEGREE], squares, sums[root, DEGREE])
+            columns[3, count] = exposure(sums[node, DEGREE], squares, total)
+            columns[4, count] = exposure(sums[node, SQUARES], fourths, total * total)
+            sizes = sums[node, SIZE] if state == FUSED else parts[node, CHILD_SIZES]
+            columns[5, count] = exposure(sums[node, SIZE], sizes, 1.0)
             parents[count], numbers[node] = numbers[node], count
             count += 1
         is_a_merge = node > root // 2

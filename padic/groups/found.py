@@ -1,6 +1,5 @@
 """Who belongs together: the nested groups of a graph."""
 
-import functools
 import json
 import math
 from concurrent.futures import Executor
@@ -15,59 +14,65 @@ import pandas as pd
 from padic.checks import check_seed
 from padic.engine.pool import Pool
 from padic.engine.random import derive
+from padic.groups.agreement import as_sets, matches, mutual_information
+from padic.groups.choice import Choice, choose
 from padic.groups.columns import known_groups
-from padic.groups.dendrogram import MIN_CONTRAST, Nesting, one_group
+from padic.groups.dendrogram import MIN_CONTRAST, Nesting
 from padic.groups.levels import edges_by_level, pairs_by_level
-from padic.groups.lookalike import rewired
-from padic.groups.louvain import Weighted
+from padic.groups.lookalike import lowest_common_nodes, rewired
 from padic.groups.moves import confidence
 from padic.groups.ratio import Ratio, fit_ratio
-from padic.groups.score import edge_score
-from padic.groups.search import compile_kernels, search
-from padic.groups.tree import NO_GROUP, GroupTree
-from padic.network import SHAPED, Array, Network, vertex_index
+from padic.groups.score import node_score
+from padic.groups.tree import LEFT_OUT, GroupTree
+from padic.groups.weights import WEIGHTS, Use, use_of, weighted
+from padic.network import SHAPED, Array, Network
 from padic.shown import Block, Result
 
-MIN_BITS = 7.0  # Under an exact code, chance saves this much less than once in a hundred.
-MIN_RISE = 1e-3  # A group's height exceeds its parent's, even where its rate does not.
-SMALL = 800  # With more vertices, the searches vary too little for a second pair to pay.
-SEARCH = 5  # The purpose of the searches' keys.
+CONFIDENCE = 6  # The purpose of the key that measures it.
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Groups(Result):
     """The answer of `find_groups`.
 
-    A group has one number at all levels. One that does not split stands at the finer levels too.
-    The result is false if there are no groups.
+    Each level numbers its groups from 1, the largest first within the group around them. One that
+    does not split stands at the finer levels too. The result is false if there are no groups.
 
     Attributes
     ----------
     network : Network
         The graph, as arrays.
-    bits : float
-        The evidence: how much shorter the groups make a description of the graph, against one by
-        its degrees alone. It is 0 if there are no groups.
     seed : int
         The seed that repeats this result.
     """
 
     network: Network
-    bits: float
     seed: int
-    _nesting: Nesting | None = None
+    _choice: Choice | None = None
+
+    @property
+    def bits(self) -> float:
+        """The evidence: how much the groups shorten a description by degrees alone, or else 0."""
+        return self._choice.bits if self._choice else 0.0
+
+    @property
+    def power(self) -> float:
+        """The power of its weight's rank that each link counted for; 0 if all counted alike."""
+        return self._choice.power if self._choice else 0.0
+
+    @property
+    def weights(self) -> Use:
+        """What became of the weights: "used", "left aside", or "none" if no two differ."""
+        return use_of(self.network, self.power > 0)
 
     @cached_property
     def tree(self) -> GroupTree | None:
         """The groups' `parents` and `sizes`, and the vertices' `leaves`; None without groups."""
-        if self._nesting is None:
+        if self._choice is None:
             return None
-        parents, heights = self._nesting.parents, np.log(self._nesting.rates)
-        for node in range(1, len(parents)):
-            heights[node] = max(heights[node], heights[parents[node]] + MIN_RISE)
-        leaves = np.full(len(self.network.labels), NO_GROUP)
-        leaves[self.network.linked] = self._nesting.leaves
-        return GroupTree(parents, leaves, heights)
+        kept, leaves = self._choice.kept, np.full(len(self.network.labels), LEFT_OUT)
+        leaves[self.network.in_order] = kept.leaves
+        return GroupTree(kept.parents, leaves, kept.heights)
 
     @cached_property
     def _tree_or_root(self) -> GroupTree:
@@ -76,18 +81,19 @@ class Groups(Result):
 
     @cached_property
     def vertices(self) -> list[Any]:
-        """The vertices that have an edge. Isolated ones belong to no group."""
+        """The vertices that have an edge."""
         return [self.network.labels[place] for place in self.network.linked.tolist()]
 
     @cached_property
     def levels(self) -> Array:
-        """The group of each of `vertices`, with a row for each level, coarsest first."""
+        """The group of each of `vertices`, or 0, with a row for each level, coarsest first."""
         return self._tree_or_root.levels
 
     @property
     def partitions(self) -> tuple[dict[Any, int], ...]:
-        """Each level as a mapping from vertices to groups, coarsest first; none without groups."""
-        return tuple(dict(zip(self.vertices, row, strict=True)) for row in self.levels.tolist())
+        """Each level, coarsest first, as a mapping to groups from the vertices that are in one."""
+        rows = (zip(self.vertices, row, strict=True) for row in self.levels.tolist())
+        return tuple({vertex: group for vertex, group in row if group} for row in rows)
 
     @property
     def prime(self) -> int:
@@ -103,16 +109,20 @@ class Groups(Result):
     def ratio(self) -> Ratio | None:
         """Whether one ratio serves all levels, and which; None without groups.
 
-        It is fitted to the `steps`. The groups were chosen for their links, so where they are
-        faint it runs high.
+        It is fitted to the `steps`, and has a chance for each of `counts`. The groups were chosen
+        for their links, so where they are faint it runs high.
         """
         pairs, edges = (np.bincount(self.steps, counts) for counts in self.counts)
-        return fit_ratio(pairs, edges) if len(pairs) > 1 else None
+        if len(pairs) < 2:
+            return None
+        chances = self.counts[1] / np.maximum(self.counts[0], 1)
+        return fit_ratio(pairs, edges)._replace(chances=tuple(chances.tolist()))
 
     @cached_property
     def counts(self) -> tuple[Array, Array]:
         """The pairs, and the edges, that share no group, one, two and so on."""
-        return pairs_by_level(self.levels), edges_by_level(self.levels, self.network.linked_ends)
+        branches = self._tree_or_root.branches
+        return pairs_by_level(branches), edges_by_level(branches, self.network.linked_ends)
 
     @property
     def steps(self) -> Array:
@@ -127,20 +137,27 @@ class Groups(Result):
         return np.cumsum([0, *rises])
 
     def table(self) -> pd.DataFrame:
-        """Return a row for each group.
+        """Return a row for each group of each level.
 
         Returns
         -------
         pandas.DataFrame
-            The columns are its first `level`, its `parent` (0 for none), its `size`, and the
-            `links` whose smallest shared group it is. Their `rate` is a multiple of what the
-            degrees alone would give, and `bits` is how much better that rate explains them than
-            the parent's does. Last come its `members`.
+            Indexed by the group's number: its `level`, its `parent` at the level before (0 at level
+            1), its `size`, and the `links` inside it. Their `rate` is a multiple of what the
+            degrees alone would give, with any weights that were used. `bits` is how much better a
+            rate of its own explains them than that of the group around it. Last come its `members`.
         """
-        table = self._tree_or_root.table(self.network.labels)
-        rows = _links_rate_and_bits(self._nesting) if self._nesting else []
-        links = pd.DataFrame(rows, table.index, ["links", "rate", "bits"])
-        return pd.concat([table.drop(columns="members"), links, table["members"]], axis=1)
+        tree = self._tree_or_root
+        table, nodes = tree.table(self.network.labels), tree.groups["node"].to_numpy()
+        links = tree.totals(lowest_common_nodes(tree, self.network.ends)[0])
+        rates, bits = np.zeros((2, 1))
+        if self._choice:
+            kept = self._choice.kept
+            rates, bits = kept.rates, _bits_of_nodes(self._choice.nesting)[kept.sources]
+        members = table.pop("members").to_numpy()
+        return table.assign(
+            links=links[nodes], rate=rates[nodes], bits=bits[nodes], members=members
+        )
 
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each vertex.
@@ -148,31 +165,46 @@ class Groups(Result):
         Returns
         -------
         pandas.DataFrame
-            A column for each level; `confidence`, the chance of its smallest group given where all
-            other vertices are; and `isolated`, for a vertex that has no edge and so no group.
+            Its group at each level, which is missing where it fits none; `confidence`, the chance
+            that it belongs in its smallest group; whether it is `isolated`; and its attributes.
         """
-        columns = {f"level {k}": pd.array(row, "Int64") for k, row in enumerate(self.levels, 1)}
-        if self._nesting:
-            columns["confidence"] = confidence(Weighted.of(self.network), self._nesting).round(4)
-        frame = pd.DataFrame(columns, index=self.network.linked)
+        names, linked = self._tree_or_root.level_names, self.network.linked
+        frame = pd.DataFrame(self.levels.T, linked, names, "Int64").replace(0, pd.NA)
         frame = frame.reindex(range(len(self.network.labels)))
-        frame["isolated"] = ~frame.index.isin(self.network.linked)
-        return frame.set_axis(vertex_index(self.network.labels))
+        if self._choice:
+            frame["confidence"] = self._confidence
+        frame["isolated"] = ~frame.index.isin(linked)
+        return self.network.with_attributes(frame)
+
+    @cached_property
+    def _confidence(self) -> pd.Series:
+        assert self._choice is not None
+        graph, kept = weighted(self.network, self.power), self._choice.kept
+        homes, key = kept.sources[kept.leaves], derive(self.seed, CONFIDENCE)
+        chances = confidence(graph, self._choice.nesting, homes, key)
+        return pd.Series(chances, self.network.in_order)[kept.leaves > 0]
 
     def compare(self, columns: Any) -> pd.DataFrame:
-        """Compare known groupings with each level.
+        """Compare known groups with each level.
 
         Parameters
         ----------
         columns : str, list of str, mapping or DataFrame
-            The known groups, as in `fit_groups`.
+            Known partitions, as in `fit_groups`. Or sets of members that may overlap, such as
+            protein complexes, as a list or as a mapping from their names.
 
         Returns
         -------
         pandas.DataFrame
-            The adjusted mutual information: 1 for the same groups, and about 0 for unrelated ones.
+            For each partition, the adjusted mutual information: 1 for the same groups, and about 0
+            for unrelated ones. For sets, `recall` is the share of those with three linked members
+            that a group matches, `precision` the share of groups that match one, and `F` their
+            harmonic mean. A match has an overlap² / (size x size) of 0.25 or more, and a group
+            that is too large to match any set is not counted.
         """
-        return agreement(self, known_groups(self.network, columns))
+        if sets := as_sets(columns):
+            return matches(self._tree_or_root, self.network, sets)
+        return mutual_information(self._tree_or_root, known_groups(self.network, columns))
 
     def graph(self, seed: int | None = None) -> nx.Graph:
         """Draw a look-alike, with the same degrees and the same number of links in each group.
@@ -185,12 +217,13 @@ class Groups(Result):
         Returns
         -------
         networkx.Graph
-            The same vertices and their attributes, with the edges rewired.
+            The same vertices and their attributes, with the edges rewired. Each group keeps the
+            weights of its links.
         """
-        seed, ends = check_seed(seed), self.network.linked_ends
+        seed, ends = check_seed(seed), self.network.ends
         if ends.size:
-            ends = rewired(nesting_of(self), ends, derive(seed))
-        graph = self.network.graph(self.network.linked[ends])
+            ends = rewired(self._tree_or_root, ends, derive(seed))
+        graph = self.network.graph(ends)
         graph.graph.update(seed=seed, parameters=json.dumps({"look-alike of": self.parameters}))
         return graph
 
@@ -200,33 +233,43 @@ class Groups(Result):
         Returns
         -------
         str
-            The vertices are its leaves. Isolated ones are children of the root.
+            The vertices are its leaves. Those in no group are children of the root.
         """
         return self._tree_or_root.to_newick(self.network.labels)
 
     @property
     def parameters(self) -> dict[str, Any]:
         """What was found, as plain values."""
-        return {"groups": [len(np.unique(row)) for row in self.levels], "bits": round(self.bits, 1)}
+        groups = self.levels.max(axis=1, initial=0).tolist()
+        return {"groups": groups, "bits": round(self.bits, 1), "weights": self.weights}
 
     def __bool__(self) -> bool:
-        return self._nesting is not None
+        return self._choice is not None
 
     def _blocks(self) -> list[Block]:
         if not self:
-            return ["No groups: the degrees alone describe this network as well."]
+            tried = "" if self.weights == "none" else ", with its weights or without"
+            return [f"No groups: the degrees alone describe this network as well{tried}."]
         counts = ", then ".join(f"{count:,}" for count in self.parameters["groups"])
         levels = "one level" if len(self.levels) == 1 else f"{len(self.levels)} nested levels"
         blocks = [f"Groups in {levels}: {counts}. The evidence is {self.bits:,.0f} bits."]
+        if self.weights != "none":
+            blocks.append(WEIGHTS[self.weights])
         blocks.append(str(self.ratio))
-        if isolated := len(self.network.labels) - len(self.vertices):
-            blocks.append(f"Isolated vertices, which are in no group: {isolated:,}.")
-        return blocks
+        nowhere, not_finest = np.sum(self.levels[[0, -1]] == 0, axis=1).tolist()
+        left = {
+            "Isolated vertices, which are in no group": len(self.network.labels)
+            - len(self.vertices),
+            "Linked vertices that fit no group": nowhere,
+            "Vertices in a large group that fit none of the smallest": not_finest - nowhere,
+        }
+        return blocks + [f"{who}: {count:,}." for who, count in left.items() if count]
 
 
 def find_groups(
     graph: Any,
     *,
+    weight: str | None = "weight",
     seed: int | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
@@ -235,19 +278,23 @@ def find_groups(
 
     The groups are those that shorten a description of the graph most, so there is nothing to tune,
     and a graph without groups gets none. Geometry and cliques make groups too: they describe the
-    network and prove no cause. Where there are groups, vertices that fit none, such as those of
-    tiny components, are left together in a loose one.
+    network and prove no cause. A group is connected, and has three members or more. A vertex that
+    fits none is in none.
 
     Parameters
     ----------
     graph : networkx.Graph or scipy sparse matrix
-        Undirected. Weights, self-loops and repeated edges are ignored.
+        Undirected. Self-loops are ignored, and the weights of repeated edges add up.
+    weight : str or None
+        The edge attribute that says how strong a link is, or None to ignore any. Only the order of
+        the weights counts, and they are left aside unless they make the groups clearer.
     seed : int, optional
-        The same seed gives the same result, on any workers. By default it is fresh.
+        The same seed gives the same result, on any workers and in any order of the vertices and
+        edges. By default it is fresh.
     workers : int, optional
         The number of threads; by default one for each usable CPU.
     executor : concurrent.futures.Executor, optional
-        Where the search's restarts run instead, such as a Dask client's `get_executor()`.
+        Where a large graph is searched instead, such as a Dask client's `get_executor()`.
 
     Returns
     -------
@@ -257,7 +304,8 @@ def find_groups(
     Raises
     ------
     ValueError
-        If the graph is directed or empty, or its links are infections, shared groups or distances.
+        If the graph is directed or empty, or its links are infections, shared groups or distances;
+        or if a weight is negative or no finite number.
 
     Examples
     --------
@@ -265,7 +313,7 @@ def find_groups(
     >>> [len(set(level.values())) for level in found.partitions]
     [3, 12]
     """
-    network = Network.of(graph)
+    network = Network.of(graph, weight)
     if network.edge_kind in SHAPED:
         raise ValueError(
             f"{SHAPED[network.edge_kind]}. They have that shape whatever the groups, and cannot "
@@ -275,46 +323,25 @@ def find_groups(
 
 
 def groups_of(network: Network, seed: int, pool: Pool) -> Groups:
-    """Return the best of two searches, or of four if those of a small graph disagree."""
-    if network.edges < 2:
-        return Groups(network, 0.0, seed)
-    compile_kernels()
-    graph, keys = Weighted.of(network), [derive(seed, SEARCH, restart) for restart in range(4)]
-    task = functools.partial(search, graph)
-    trees = list(pool.map(task, keys[:2], "Finding groups"))
-    settled = trees[0].has_groups and math.isclose(trees[0].score, trees[1].score)
-    if len(network.linked) < SMALL and not settled:
-        trees += pool.map(task, keys[2:], "Finding groups")
-    best = max(trees, key=lambda tree: tree.score)
-    bits = (best.score - one_group(graph).score) / math.log(2)
-    if bits <= MIN_BITS:
-        return Groups(network, 0.0, seed)
-    return Groups(network, bits, seed, best)
+    """Return `find_groups` for a network."""
+    return Groups(network, seed, choose(network, seed, pool))
 
 
-def nesting_of(groups: Groups) -> Nesting:
-    """Return the groups with their counts of edges, or else all linked vertices as one group."""
-    return groups._nesting or one_group(Weighted.of(groups.network))
+def tree_of(groups: Groups) -> GroupTree:
+    """Return the tree of groups, or else a root that holds all linked vertices."""
+    return groups._tree_or_root
 
 
-def agreement(groups: Groups, columns: dict[str, pd.Categorical]) -> pd.DataFrame:
-    """Return `Groups.compare`, for the result of `known_groups`."""
-    from sklearn.metrics import adjusted_mutual_info_score
+def _bits_of_nodes(tree: Nesting) -> Array:
+    """What each node's edges gain by a rate apart from its parent's."""
+    sums = np.column_stack(tree.of_edges)
 
-    known = (column.codes[groups.network.linked] for column in columns.values())
-    rows = [
-        [adjusted_mutual_info_score(x[x >= 0], y[x >= 0]) for y in groups.levels] for x in known
+    def score(own: Array, node: int) -> float:
+        unsplit = 0.0, 0.0, 0.0, tree.degrees[node] / tree.degrees[0]
+        return node_score(*np.append(own, unsplit).tolist())
+
+    nats = [
+        score(sums[node], node) + score(sums[above], above) - score(sums[node] + sums[above], above)
+        for node, above in enumerate(tree.parents.tolist()[1:], 1)
     ]
-    return pd.DataFrame(rows, list(columns), [f"level {k + 1}" for k in range(len(groups.levels))])
-
-
-def _links_rate_and_bits(tree: Nesting) -> list[tuple[int, float, float]]:
-    rows = []
-    for node, parent in enumerate(tree.parents.tolist()[1:], 1):
-        edges, expected = tree.edges[[node, parent]], tree.expected[[node, parent]]
-        shares = tree.degrees[[node, parent]] / tree.degrees[0]
-        apart = sum(map(edge_score, edges, expected, shares))
-        bits = (apart - edge_score(edges.sum(), expected.sum(), shares[1])) / math.log(2)
-        rate = edges[0] / expected[0] if expected[0] else math.nan
-        rows.append((int(edges[0]), rate, bits))
-    return rows
+    return np.asarray(np.array([0.0, *nats]) / math.log(2))

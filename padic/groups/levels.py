@@ -11,7 +11,7 @@ def pairs_by_level(groups: Array) -> Array:
     return -np.diff([n * (n - 1) // 2, *(int(size @ (size - 1)) // 2 for size in sizes), 0])
 
 
-def edges_by_level(groups: Array, ends: Array) -> Array:
-    """Count the edges in the same way; `ends` has a row for each end."""
-    inside = [np.count_nonzero(row[ends[0]] == row[ends[1]]) for row in groups]
-    return -np.diff([ends.shape[1], *inside, 0])
+def edges_by_level(groups: Array, ends: Array, weights: Array | None = None) -> Array:
+    """Count the edges in the same way, or add up their weights; `ends` has a row for each end."""
+    levels = np.sum(groups[:, ends[0]] == groups[:, ends[1]], axis=0)
+    return np.bincount(levels, weights, len(groups) + 1)

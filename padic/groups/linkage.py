@@ -14,6 +14,9 @@ from padic.groups.louvain import Floats, Weighted
 
 Numbers = NDArray[np.int64]
 NONE = -1
+LOPSIDED = (
+    100  # By this factor in their lists, a cluster joins its nearest whether that agrees or not.
+)
 TIE = 1 + 1e-12  # A factor that breaks a tie, and is too near 1 to do more.
 
 
@@ -24,6 +27,7 @@ class _Clusters(NamedTuple):
     degrees: Floats
     first: Numbers  # The ends of its list.
     last: Numbers
+    lengths: Numbers
     entry_of: Numbers  # Its entry in the list that is being shortened.
     following: Numbers  # These three hold for each entry.
     ends: Numbers
@@ -35,10 +39,10 @@ def average_linkage(graph: Weighted) -> tuple[Numbers, Floats]:
     count, entries = len(graph.degrees), len(graph.indices)
     children, crossing = np.zeros((2 * count - 1, 2), np.int64), np.zeros(2 * count - 1)
     above, degrees = np.arange(2 * count), np.zeros(2 * count)
-    first, last, entry_of, chain = np.full((4, 2 * count), NONE)
+    first, last, lengths, entry_of, chain = np.full((5, 2 * count), NONE)
     ends, weights = graph.indices.astype(np.int64), graph.weights.astype(float)
     following = np.arange(1, entries + 1)
-    clusters = _Clusters(above, degrees, first, last, entry_of, following, ends, weights)
+    clusters = _Clusters(above, degrees, first, last, lengths, entry_of, following, ends, weights)
     degrees[:count] = graph.degrees
     made = _merge(clusters, graph.indptr, chain, children, crossing)
     if made < len(children):  # Components are joined last, from the smallest up.
@@ -57,11 +61,15 @@ def _merge(
     children: Numbers,
     crossing: Floats,
 ) -> int:
-    """Follow nearest neighbours until two are each other's. Return the number of clusters."""
-    above, degrees, first, last, _, following, _, _ = clusters
+    """Follow nearest neighbours until two are each other's. Return the number of clusters.
+
+    A hub would read its whole list again for each of its leaves, so those join it unasked.
+    """
+    above, degrees, first, last, lengths, _, following, _, _ = clusters
     made = len(indptr) - 1
     for vertex in range(made):
-        if indptr[vertex] < indptr[vertex + 1]:
+        lengths[vertex] = indptr[vertex + 1] - indptr[vertex]
+        if lengths[vertex]:
             first[vertex], last[vertex] = indptr[vertex], indptr[vertex + 1] - 1
             following[last[vertex]] = NONE
     length = start = 0
@@ -77,25 +85,25 @@ def _merge(
         b, edges = _nearest(clusters, a, before)
         if b == NONE:
             length -= 1
-        elif b != before:
+        elif b != before and lengths[b] < LOPSIDED * lengths[a]:
             chain[length] = b
             length += 1
         else:
             children[made, 0], children[made, 1], crossing[made] = a, b, edges
             above[a] = above[b] = made
-            degrees[made] = degrees[a] + degrees[b]
+            degrees[made], lengths[made] = degrees[a] + degrees[b], lengths[a] + lengths[b]
             first[made], following[last[a]], last[made] = first[a], first[b], last[b]
             made += 1
-            length -= 2
+            length -= 2 if b == before else 1
     return made
 
 
 @routine
 def _shorten(clusters: _Clusters, a: int) -> None:
     """Leave one entry in a cluster's list for each of its neighbours."""
-    above, _, first, last, entry_of, following, ends, weights = clusters
+    above, _, first, last, lengths, entry_of, following, ends, weights = clusters
     entry, kept = first[a], NONE
-    first[a] = NONE
+    first[a], lengths[a] = NONE, 0
     while entry != NONE:
         end = ends[entry]
         while above[end] != end:
@@ -109,6 +117,7 @@ def _shorten(clusters: _Clusters, a: int) -> None:
             else:
                 following[kept] = entry
             ends[entry], entry_of[end], kept = end, entry, entry
+            lengths[a] += 1
         entry = following[entry]
     if kept != NONE:
         following[kept] = NONE
@@ -121,7 +130,7 @@ def _nearest(clusters: _Clusters, a: int, before: int) -> tuple[int, float]:
 
     A tie goes to the cluster `before` in the chain, or the chain might never end.
     """
-    _, degrees, first, _, entry_of, following, ends, weights = clusters
+    _, degrees, first, _, _, entry_of, following, ends, weights = clusters
     entry, best, top, edges = first[a], NONE, 0.0, 0.0
     while entry != NONE:
         end = ends[entry]

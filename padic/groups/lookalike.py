@@ -9,13 +9,13 @@ from padic.engine.edge_set import ONE, Table, add, clear, edge_key
 from padic.engine.instructions import mul_wide
 from padic.engine.random import Word, draw
 from padic.engine.rewiring import swap
-from padic.groups.dendrogram import Nesting
+from padic.groups.tree import GroupTree
 from padic.network import Array
 
 SWEEPS = 20  # So many swaps are tried for each edge: twice the usual advice for mixing.
 
 
-def lowest_common_nodes(tree: Nesting, ends: Array) -> tuple[Array, Array]:
+def lowest_common_nodes(tree: GroupTree, ends: Array) -> tuple[Array, Array]:
     """Return each edge's lowest common node, and the branch of it that holds each of its ends."""
     nodes, branches = tree.leaves[ends], -1 - ends  # Within a lowest group, a vertex is a branch.
     while (apart := nodes[0] != nodes[1]).any():  # A later node is never an ancestor.
@@ -27,8 +27,8 @@ def lowest_common_nodes(tree: Nesting, ends: Array) -> tuple[Array, Array]:
     return nodes[0], branches
 
 
-def rewired(tree: Nesting, ends: Array, key: int) -> Array:
-    """Swap ends between edges that have the same lowest common node; each end has a row."""
+def rewired(tree: GroupTree, ends: Array, key: int) -> Array:
+    """Swap ends between edges that have the same lowest common node. Each edge keeps its place."""
     nodes, branches = lowest_common_nodes(tree, ends)
     order = np.argsort(nodes, kind="stable")
     spans = [2 * nodes[order].searchsorted(nodes[order], side) for side in ("left", "right")]
@@ -36,7 +36,7 @@ def rewired(tree: Nesting, ends: Array, key: int) -> Array:
     sides = branches[:, order].T.astype(np.int64).ravel()
     starts, stops = np.array(spans, np.uint64)
     _shuffle(cells, sides, starts, stops, edge_set.allocate(len(order)), np.uint64(key))
-    return cells.reshape(-1, 2).T
+    return cells.reshape(-1, 2).T[:, np.argsort(order)]
 
 
 @kernel

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-from padic.adjacency import to_sparse
 from padic.engine.compiling import kernel
-from padic.network import Network
 
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float64]
@@ -23,15 +22,16 @@ class Weighted(NamedTuple):
 
     indptr: Ints
     indices: Ints
-    weights: Ints
+    weights: Floats
     degrees: Floats
 
     @classmethod
-    def of(cls, network: Network) -> Weighted:
-        """Return the linked vertices' rows, sorted, so that the edges' order has no effect."""
-        rows = to_sparse(network.linked_ends, len(network.linked))
+    def of(cls, ends: NDArray[Any], weights: Floats) -> Weighted:
+        """Return the graph of these edges, with sorted rows, so that their order has no effect."""
+        tails, heads = np.hstack([ends, ends[::-1]]).astype(np.int32)
+        rows = csr_array((np.tile(weights, 2), (tails, heads)))
         indptr, indices = rows.indptr.astype(np.int32), rows.indices.astype(np.int32)
-        return cls(indptr, indices, rows.data.astype(np.int32), np.diff(indptr).astype(float))
+        return cls(indptr, indices, rows.data, np.add.reduceat(rows.data, indptr[:-1]))
 
     def within(self, groups: Ints) -> Weighted:
         """Return the graph without its edges between groups."""

@@ -12,6 +12,7 @@ from padic.groups.dendrogram import Nesting
 from padic.groups.louvain import Floats, Ints, Weighted
 
 PSEUDOCOUNT = 0.1  # Added to each size, so that a group may empty and fill again.
+BURN_IN, SWEEPS = 20, 200  # Of the sweeps that measure confidence.
 NEGLIGIBLE = 10  # A group that is so many nats less likely than the best is never drawn.
 
 
@@ -40,15 +41,33 @@ def move(graph: Weighted, tree: Nesting, temperatures: tuple[float, ...], key: A
     state, word = _state_of(tree), np.uint64(key)
     for temperature in temperatures:
         stop_flag()
-        word = np.uint64(_sweep(graph, state, temperature, word))
+        word = np.uint64(_sweep(graph, state, temperature, False, word))
     return state.leaves
 
 
-def confidence(graph: Weighted, tree: Nesting) -> Floats:
-    """Return the chance of each vertex's own group, given the places of all the others."""
-    chances = np.empty(len(tree.leaves))
-    _own_chances(graph, _state_of(tree), chances)
-    return chances
+def confidence(graph: Weighted, tree: Nesting, homes: Ints, key: int) -> Floats:
+    """Return the share of the time that each vertex spends under a node, its home, as all move."""
+    state, word = _state_of(tree), np.uint64(key)
+    first, last = _spans(tree.parents)
+    low, high, hits = first[homes], last[homes], np.zeros(len(homes))
+    for sweep in range(BURN_IN + SWEEPS):
+        stop_flag()
+        word = np.uint64(_sweep(graph, state, 1.0, True, word))
+        if sweep >= BURN_IN:
+            places = first[state.leaves]
+            hits += (low <= places) & (places <= high)
+    return hits / SWEEPS
+
+
+def _spans(parents: Ints) -> tuple[Ints, Ints]:
+    """Each node's place in a walk down the tree, and the last place within it."""
+    sizes, first, free = np.ones((3, len(parents)), np.int32)
+    for node in range(len(parents) - 1, 0, -1):
+        sizes[parents[node]] += sizes[node]
+    for node in range(1, len(parents)):
+        first[node] = first[parents[node]] + free[parents[node]]
+        free[parents[node]] += sizes[node]
+    return first, first + sizes - 1
 
 
 def _state_of(tree: Nesting) -> _State:
@@ -67,16 +86,32 @@ def _state_of(tree: Nesting) -> _State:
 
 
 @kernel
-def _sweep(graph: Weighted, state: _State, temperature: float, word: Word) -> Word:
-    gains, near = state.gains, state.near
-    for vertex in range(len(graph.degrees)):
+def _sweep(graph: Weighted, state: _State, temperature: float, roams: bool, word: Word) -> Word:
+    """If a vertex `roams`, it may also join a group in which it has no link.
+
+    One such group stands for them all: its own if it is one, and else that of a random vertex
+    (Neal 2000, algorithm 8). So the time does not grow with the number of groups.
+    """
+    gains, near, n = state.gains, state.near, len(graph.degrees)
+    for vertex in range(n):
         own, degree = state.leaves[vertex], graph.degrees[vertex]
-        found = _neighbouring(graph, state, vertex)
+        found, stranger = _neighbouring(graph, state, vertex), -1
+        if roams and state.links[own] == 0:
+            stranger = own
+        elif roams:
+            word, u = uniform(word)
+            drawn = state.leaves[np.int64(u * (n - 1) + vertex + 1) % n]
+            if state.links[drawn] == 0:
+                near[found] = stranger = drawn
+                found += 1
         if found == 1:
             state.links[own] = 0
             continue
         _shift(state, own, -1.0, degree)
         best = _log_likelihoods(state, found, degree)
+        if stranger >= 0:
+            gains[stranger] += math.log(n - 1) - state.log_sizes[stranger]
+            best = stranger if gains[stranger] > gains[best] else best
         if temperature > 0:
             top, total = gains[best], 0.0
             for place in range(found):  # Reservoir sampling.
@@ -91,20 +126,6 @@ def _sweep(graph: Weighted, state: _State, temperature: float, word: Word) -> Wo
     return word
 
 
-@kernel
-def _own_chances(graph: Weighted, state: _State, chances: Floats) -> None:
-    for vertex in range(len(graph.degrees)):
-        own, degree = state.leaves[vertex], graph.degrees[vertex]
-        found = _neighbouring(graph, state, vertex)
-        _shift(state, own, -1.0, degree)
-        top, total = state.gains[_log_likelihoods(state, found, degree)], 0.0
-        for place in range(found):
-            if state.gains[state.near[place]] > top - NEGLIGIBLE:
-                total += math.exp(state.gains[state.near[place]] - top)
-        chances[vertex] = math.exp(state.gains[own] - top) / total
-        _shift(state, own, 1.0, degree)
-
-
 @step
 def _neighbouring(graph: Weighted, state: _State, vertex: int) -> int:
     """List a vertex's own group and its neighbours', and count its links into each."""
@@ -115,7 +136,7 @@ def _neighbouring(graph: Weighted, state: _State, vertex: int) -> int:
         state.near[np.uint32(found)] = leaf
         if (state.links[leaf] == 0) & (leaf != own):
             found += 1
-        state.links[leaf] += 1
+        state.links[leaf] += graph.weights[np.uint32(at)]
     return found
 
 

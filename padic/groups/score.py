@@ -3,6 +3,9 @@
 Vertices u and v are joined at the rate λ k(u) k(v) / 2m, where k is the degree and λ belongs to
 the lowest node above both. Each λ is integrated out, under an exponential prior whose mean would
 keep all of the node's edges inside it. Each node also pays for describing how it splits.
+
+A Poisson number of edges would give each pair of a clique a chance of only 1 / e, so small dense
+groups could never pay. `saturation` adds what it gains that a pair has at most one edge.
 """
 
 import math
@@ -17,8 +20,9 @@ _TABLED = np.array([math.lgamma(count + 1) for count in range(2**14)])  # Lookin
 
 @step
 def log_factorial(count: float) -> float:
-    """Of a whole number."""
-    return _TABLED[int(count)] if count < len(_TABLED) else math.lgamma(count + 1)
+    """Of any number from 0 up: weighted edges are no whole numbers."""
+    whole = np.int64(count)
+    return _TABLED[whole] if whole == count and whole < len(_TABLED) else math.lgamma(count + 1)
 
 
 @step
@@ -27,10 +31,30 @@ def exposure(degree: float, squares: float, total: float) -> float:
     return (degree * degree - squares) / (2 * total)
 
 
-@kernel
-def edge_score(edges: float, expected: float, share: float) -> float:
+@step
+def saturation(edges: float, expected: float, squared: float, pairs: float) -> float:
+    """The sum of (1 - p) log(1 - p) + p over a node's pairs, as if all were like a linked one.
+
+    `squared` is the sum of the squares of what each pair expects at rate 1. Hubs put that chance
+    far above the share of pairs that are linked, though their own stops at 1, so it is then damped.
+    """
+    if edges == 0 or squared <= 0:
+        return 0.0
+    chance = edges * squared / (expected * expected)
+    return edges * saturation_of_one(chance / (1 + (chance - edges / pairs) ** 2 / 2))
+
+
+@step
+def saturation_of_one(chance: float) -> float:
+    """What an edge gains, where its like are there with this chance."""
+    return 1.0 if chance >= 1 else 1 + (1 - chance) * math.log1p(-chance) / chance
+
+
+@step
+def edge_score(edges: float, expected: float, squared: float, pairs: float, share: float) -> float:
     """The log marginal likelihood of a node's edges. It holds a `share` of all degrees."""
-    return log_factorial(edges) + math.log(share / 2) - (edges + 1) * math.log(expected + share)
+    poisson = log_factorial(edges) + math.log(share / 2) - (edges + 1) * math.log(expected + share)
+    return poisson + saturation(edges, expected, squared, pairs)
 
 
 @step
@@ -42,8 +66,32 @@ def split_cost(size: float, parts: float, log_factorials: float) -> float:
 
 
 @kernel
+def node_score(
+    edges: float,
+    expected: float,
+    squared: float,
+    pairs: float,
+    parts: float,
+    logs: float,
+    size: float,
+    share: float,
+) -> float:
+    """The score of a node's edges, less the cost of its `parts` if it has any."""
+    score = edge_score(edges, expected, squared, pairs, share)
+    return score - split_cost(size, parts, logs) if parts else score
+
+
+@kernel
 def tree_score(
-    parents: Any, sizes: Any, degrees: Any, edges: Any, expected: Any, parts: Any, logs: Any
+    parents: Any,
+    sizes: Any,
+    degrees: Any,
+    edges: Any,
+    expected: Any,
+    squared: Any,
+    pairs: Any,
+    parts: Any,
+    logs: Any,
 ) -> float:
     """The sum over a tree whose root comes first, and each parent before its children.
 
@@ -51,7 +99,9 @@ def tree_score(
     """
     score = 0.0
     for node in range(len(parents) - 1, -1, -1):
-        score += edge_score(edges[node], expected[node], degrees[node] / degrees[0])
+        score += edge_score(
+            edges[node], expected[node], squared[node], pairs[node], degrees[node] / degrees[0]
+        )
         if parts[node]:
             score -= split_cost(sizes[node], parts[node], logs[node])
         if node:

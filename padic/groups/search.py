@@ -5,64 +5,71 @@ import operator
 
 import numpy as np
 
-from padic.groups.dendrogram import Nesting, dissolve_weak_nodes, nest, one_group
+from padic.groups.audit import overrated
+from padic.groups.dendrogram import Nesting, nest
+from padic.groups.flattening import flatten, margin
 from padic.groups.louvain import Ints, Weighted, louvain, renumber
 from padic.groups.moves import move
+from padic.groups.pooling import pooled
+from padic.groups.trimming import trim
 
 # These were tuned on planted hierarchies, for the agreement with the truth in a given time.
-PATIENCE = 2  # So many tries in a row may bring no gain; one more while no group is found.
-FIRST_RESOLUTION = 0.5  # It doubles with each try.
+FIRST_RESOLUTIONS = (1.0, 0.5, 2.0)  # Each is tried only while there are no groups.
 SPLITS = (1.0, 1.3, 0.8, 1.0, 1.3)  # The resolution of each split, as a multiple of a group's rate.
-GAIN_PER_DEGREE = 1e-4  # A split must gain one nat and so many for each edge end, to count.
+GAIN_PER_DEGREE = 1e-4  # A split must gain one nat and so many for each edge end, to go on.
 TEMPERATURES = (1.0, 0.5, 0.0), (0.5, 0.0)  # Of each sweep, in each of two rounds.
-MARGIN = 3.0  # The nats that an inner node must gain to be reported.
-ROUNDING = 1e-6  # Scores that differ by less are the same.
 SCORE = operator.attrgetter("score")
 
 
-def search(graph: Weighted, key: int) -> Nesting:
-    """Return the best tree that one run finds, which may be a single group."""
+def search(graph: Weighted, key: int, start: Ints | None = None) -> Nesting:
+    """Return the best tree that one run finds, afresh or from given groups. It may be one group."""
     rng = np.random.default_rng(key)
-    best = _first_groups(graph, rng)
-    if best.has_groups:
-        best = _split_further(graph, best, rng)
-    return dissolve_weak_nodes(nest(graph, renumber(best.leaves), margin=MARGIN))
-
-
-def _first_groups(graph: Weighted, rng: np.random.Generator) -> Nesting:
-    best, resolution, misses = one_group(graph), FIRST_RESOLUTION, 0
-    while misses < (PATIENCE if best.has_groups else PATIENCE + 1):
-        found = _refine(graph, louvain(graph, np.full(len(graph.degrees), resolution), rng), rng)
-        misses = 0 if found.score > best.score + ROUNDING else misses + 1
-        best, resolution = max(best, found, key=SCORE), 2 * resolution
-    return best
-
-
-def _split_further(graph: Weighted, best: Nesting, rng: np.random.Generator) -> Nesting:
-    misses, worthwhile = 0, 1 + GAIN_PER_DEGREE * graph.degrees.sum()
-    for factor in SPLITS:
-        resolutions = best.rates[best.leaves] * factor
-        found = _refine(graph, louvain(graph.within(best.leaves), resolutions, rng), rng)
-        misses = 0 if found.score > best.score + worthwhile else misses + 1
-        best = max(best, found, key=SCORE)
-        if misses > PATIENCE:
-            break
-    return best
+    best = _first_groups(graph, rng) if start is None else _refine(graph, renumber(start), rng)
+    if not best.has_groups:
+        return best
+    groups = renumber(_split_further(graph, best, rng).leaves)
+    return flatten(nest(graph, groups, margin=margin(groups.max() + 1)))
 
 
 @functools.cache
 def compile_kernels() -> None:
-    """Search a path of three vertices on the thread that shows progress."""
-    indptr, indices = np.array([[0, 1, 3, 4], [1, 0, 2, 1]], np.int32)
-    search(Weighted(indptr, indices, np.ones(4, np.int32), np.array([1.0, 2, 1])), 0)
+    """Search a ring of three cliques on the thread that shows progress."""
+    pairs = np.array(np.triu_indices(6, 1))
+    ends = np.hstack([pairs, pairs + 6, pairs + 12, [[0, 7, 13], [6, 12, 1]]])
+    graph = Weighted.of(ends, np.ones(ends.shape[1]))
+    tree = search(graph, 0)
+    overrated(graph, tree)
+    trim(graph, tree)
+
+
+def _first_groups(graph: Weighted, rng: np.random.Generator) -> Nesting:
+    for resolution in FIRST_RESOLUTIONS:
+        found = _refine(graph, louvain(graph, np.full(len(graph.degrees), resolution), rng), rng)
+        if found.has_groups:
+            break
+    return found
+
+
+def _split_further(graph: Weighted, best: Nesting, rng: np.random.Generator) -> Nesting:
+    worthwhile = 1 + GAIN_PER_DEGREE * graph.degrees.sum()
+    for factor in SPLITS:
+        resolutions = best.rates[best.leaves] * factor
+        found = _refine(graph, louvain(graph.within(best.leaves), resolutions, rng), rng)
+        gain, best = found.score - best.score, max(best, found, key=SCORE)
+        if gain < worthwhile:
+            break
+    return best
 
 
 def _refine(graph: Weighted, groups: Ints, rng: np.random.Generator) -> Nesting:
     """Vertices move first among all the proposed groups, and then among those that are kept."""
-    trees = [nest(graph, groups, fuse=False)]
+    tree, rounds = nest(graph, groups, fuse=False), []
     for temperatures in TEMPERATURES:
-        moved = move(graph, trees[-1], temperatures, rng.integers(2**63))
-        trees.append(nest(graph, renumber(moved)))
-        if not trees[-1].has_groups:
+        groups = renumber(move(graph, tree, temperatures, rng.integers(2**63)))
+        tree = nest(graph, groups)
+        if (fewer := pooled(graph, groups)) is not None:
+            tree = max(tree, nest(graph, fewer), key=SCORE)
+        rounds.append(tree)
+        if not tree.has_groups:
             break
-    return max(trees[1:], key=SCORE)
+    return max(rounds, key=SCORE)

@@ -14,8 +14,7 @@ from padic.arithmetic import prime_from
 from padic.network import Array
 from padic.newick import nested_text, newick_names
 
-NO_GROUP = -1
-MAX_TRIES = 200  # The largest groups that each propose a level's height, which bounds the time.
+LEFT_OUT = -1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,15 +26,15 @@ class GroupTree:
     parents : numpy.ndarray
         Each node's parent, or -1 for the root.
     leaves : numpy.ndarray
-        Each vertex's smallest group, or -1 if it is in none.
+        Each vertex's lowest node: 0 if it fits no group, and -1 if it is left out of the tree.
     heights : numpy.ndarray
-        How tight each node is, which is more than its parent. The levels are cut by height.
+        The last level at which each node is a group; it is one from just after its parent's.
 
     Examples
     --------
     >>> tree = GroupTree.from_levels(np.array([[0, 0, 0, 1], [0, 0, 1, 2]]), np.arange(4), 5)
-    >>> tree.to_newick("abcde")
-    '(e,((d)group-5)group-2,((c)group-4,(a,b)group-3)group-1);'
+    >>> tree.levels.tolist(), tree.table("abcde")["members"].tolist()
+    ([[1, 1, 1, 2], [1, 1, 2, 3]], ['a, b, c', 'd', 'a, b', 'c', 'd'])
     """
 
     parents: Array
@@ -53,48 +52,95 @@ class GroupTree:
         placed : numpy.ndarray
             The vertex that each column is about.
         n : int
-            The number of vertices, those in no group included.
+            The number of vertices, those left out included.
 
         Returns
         -------
         GroupTree
             A node's height is its level.
         """
-        parents, heights, leaves = [-1], [0], np.full(n, NO_GROUP)
+        parents, heights, leaves = [-1], [0], np.full(n, LEFT_OUT)
         leaves[placed] = 0
         for height, groups in enumerate(levels, 1):
             members = np.unique(groups, return_index=True)[1]  # One of each group.
             above, leaves[placed] = leaves[placed[members]], len(parents) + groups
             parents += above.tolist()
             heights += [height] * len(members)
-        return cls(np.array(parents), leaves, np.array(heights, float))
+        return cls(np.array(parents), leaves, np.array(heights))
 
     @cached_property
     def placed(self) -> Array:
         """The positions of the vertices that are in the tree."""
-        return np.flatnonzero(self.leaves != NO_GROUP)
+        return np.flatnonzero(self.leaves != LEFT_OUT)
 
     @cached_property
     def sizes(self) -> Array:
         """The number of vertices under each node."""
-        sizes = np.bincount(self.leaves[self.placed], minlength=len(self.parents))
-        for node in range(len(sizes) - 1, 0, -1):
-            sizes[self.parents[node]] += sizes[node]
-        return sizes
+        return self.totals(self.leaves[self.placed])
+
+    def totals(self, nodes: Array) -> Array:
+        """Count things that each belong to a node, and so to all nodes above it.
+
+        Parameters
+        ----------
+        nodes : numpy.ndarray
+            The lowest node of each.
+
+        Returns
+        -------
+        numpy.ndarray
+            How many lie under each node.
+        """
+        totals = np.bincount(nodes, minlength=len(self.parents))
+        for node in range(len(totals) - 1, 0, -1):
+            totals[self.parents[node]] += totals[node]
+        return totals
+
+    @cached_property
+    def nodes(self) -> Array:
+        """The node of each of `placed`, or 0 for no group: a row for each level, coarsest first."""
+        levels, nodes = [], self.leaves[self.placed]
+        for level in range(self.heights.max(), 0, -1):
+            above = self.parents[nodes]
+            nodes = np.where((nodes > 0) & (self.heights[above] >= level), above, nodes)
+            levels.append(np.where(self.heights[nodes] >= level, nodes, 0))
+        return np.array(levels[::-1], int).reshape(len(levels), len(nodes))
 
     @cached_property
     def levels(self) -> Array:
-        """The group of each of `placed`, with a row for each level, coarsest first.
+        """`nodes`, with each level's groups numbered from 1, and 0 for no group."""
+        levels = np.empty_like(self.nodes)
+        for numbers, nodes in zip(levels, self.nodes, strict=True):
+            is_used = np.bincount(nodes) > 0
+            is_used[0] = False
+            numbers[:] = is_used.cumsum()[nodes]
+        return levels
 
-        A level is the largest groups above some height, and every node is in a level. Depth would
-        not do: one weak extra node would put true siblings at different levels.
+    @property
+    def branches(self) -> Array:
+        """`nodes`, but with a number of its own for each vertex that is in no group."""
+        return np.where(self.nodes > 0, self.nodes, len(self.parents) + np.arange(len(self.placed)))
+
+    @property
+    def level_names(self) -> list[str]:
+        """The heading of each level in a table."""
+        return [f"level {number}" for number in range(1, len(self.levels) + 1)]
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        """A row for each group of each level: its `level`, `parent`, `node` and one `member`.
+
+        The index is its number. Its parent is its group at the level before, or 0 at level 1.
         """
-        levels, nodes = [], self.leaves[self.placed]
-        for cut in sorted(self._cuts(), reverse=True):
-            while (rises := self.heights[self.parents[nodes]] > cut).any():
-                nodes = np.where(rises, self.parents[nodes], nodes)
-            levels.append(nodes)
-        return np.array(levels[::-1], int).reshape(len(levels), len(nodes))
+        rows, above = [], np.zeros(len(self.placed), int)
+        for level, (numbers, nodes) in enumerate(zip(self.levels, self.nodes, strict=True), 1):
+            first = np.unique(numbers, return_index=True)[1]
+            rows += [
+                (numbers[v], level, above[v], nodes[v], self.placed[v]) for v in first if nodes[v]
+            ]
+            above = numbers
+        columns = ["group", "level", "parent", "node", "member"]
+        return pd.DataFrame(rows, columns=columns, dtype=int).set_index("group")
 
     @property
     def prime(self) -> int:
@@ -117,7 +163,7 @@ class GroupTree:
         return [sum(d * prime**k for k, d in enumerate(row)) for row in self._digits.T.tolist()]
 
     def table(self, names: Sequence[Any]) -> pd.DataFrame:
-        """Return a row for each group.
+        """Return a row for each group of each level.
 
         Parameters
         ----------
@@ -127,17 +173,18 @@ class GroupTree:
         Returns
         -------
         pandas.DataFrame
-            The group's first `level`, its `parent` (0 for none), its `size`, and its `members`.
+            Indexed by the group's number: its `level`, its `parent` at the level before (0 at
+            level 1), its `size`, and its `members`.
         """
         texts = np.array([str(names[v]) for v in self.placed.tolist()], object)
-        rows: dict[int, tuple[Any, ...]] = {}
-        for level, groups in enumerate(self.levels, 1):
-            for group, inside in pd.Series(texts).groupby(groups).indices.items():
-                row = level, self.parents[group], len(inside), ", ".join(texts[inside])
-                rows.setdefault(group, row)
-        columns = ["level", "parent", "size", "members"]
-        table = pd.DataFrame(rows.values(), pd.Index(rows, int, name="group"), columns)
-        return table.sort_index()
+        members: list[str] = []
+        for numbers in self.levels:
+            groups = np.split(
+                texts[np.argsort(numbers, kind="stable")], np.bincount(numbers).cumsum()
+            )
+            members += map(", ".join, groups[1:-1])
+        table = self.groups[["level", "parent"]]
+        return table.assign(size=self.sizes[self.groups["node"]], members=members)
 
     def to_newick(self, names: Sequence[Any]) -> str:
         """Return the tree in the Newick format.
@@ -150,7 +197,7 @@ class GroupTree:
         Returns
         -------
         str
-            A group is named by its number, as in ``((a,b)group-1,c);``.
+            A group is named by its first level and its number, as in ``((a,b)level-1-group-1,c);``.
         """
         count = len(self.parents)
         children: list[list[int]] = [[] for _ in range(count + len(names))]
@@ -158,32 +205,15 @@ class GroupTree:
             children[leaf].append(count + vertex)
         for node in range(count - 1, 0, -1):
             children[self.parents[node]].append(node)
-        groups = [f"group-{node}" for node in range(1, count)]
+        first = self.groups.drop_duplicates("node").sort_values("node")
+        groups = [f"level-{level}-group-{number}" for number, level in first["level"].items()]
         return nested_text(children, ["", *groups, *newick_names(names)]) + ";"
-
-    def _cuts(self) -> list[float]:
-        """Each cut lies well within the spans of as many vertices' groups as it can."""
-        if len(self.parents) == 1:
-            return []
-        left, cuts = np.unique(self.parents[self.parents > 0]), [np.inf]
-        while len(left):
-            low, high, sizes = (
-                self.heights[self.parents[left]],
-                self.heights[left],
-                self.sizes[left],
-            )
-            tries = ((low + high) / 2)[np.argsort(-sizes, kind="stable")[:MAX_TRIES], None]
-            margins = np.minimum(tries - low, high - tries).clip(0)
-            best = (np.sqrt(margins) @ sizes).argmax()
-            cuts.append(tries[best, 0])
-            left = left[margins[best] == 0]
-        return cuts
 
     @cached_property
     def _digits(self) -> Array:
         """Each group's number within the one around it, and each vertex's within its own."""
         n, rows = len(self.placed), []
-        span, steps = max(n, len(self.parents)), [np.zeros(n, int), *self.levels, np.arange(n)]
+        span, steps = n + len(self.parents), [np.zeros(n, int), *self.branches, np.arange(n)]
         for above, row in zip(steps, steps[1:], strict=False):
             distinct, which = np.unique(above * span + row, return_inverse=True)
             rows.append(which - np.searchsorted(distinct, above * span))

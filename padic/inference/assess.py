@@ -159,6 +159,7 @@ class Assessment(Result, Evidence):
 def assess(
     seen: Any,
     *,
+    weight: str | None = "weight",
     smallest: int | None = None,
     force: bool = False,
     seed: int | None = None,
@@ -175,6 +176,9 @@ def assess(
         A plain list holds every cluster. If it has no single case, or a graph has no isolated
         vertex, the test does without their number. A graph's links are contacts, unless
         `graph.graph["edge_kind"]` is "infections", "groups", "correlations" or "distances".
+    weight : str or None
+        The edge attribute that says how strong a contact is, or None to ignore any. Weights are
+        evidence for groups, as in `find_groups`.
     smallest : int, optional
         The smallest cluster that would have been listed, as 5 for a register of outbreaks with five
         cases or more. By default that is 1 if a single case is listed, and otherwise 2.
@@ -197,7 +201,7 @@ def assess(
     >>> assess(padic.Observation(136, [44, 17, 11]), seed=1).finding
     'These clusters could be chance: ordinary chains of transmission give such sizes.'
     """
-    seen = observe(seen).completed()
+    seen = observe(seen, weight).completed()
     if smallest is not None:
         seen = replace(seen, smallest=smallest)
     test = HierarchyTest(seen, force=force, seed=seed, workers=workers, executor=executor)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from padic.estimates import LEVEL
 from padic.groups.found import Groups
 from padic.inference.chance import SizeNull
-from padic.inference.graph_test import Rewired
+from padic.inference.graph_test import RANDOM_WEIGHTS, Rewired
 from padic.inference.monte_carlo import is_close
 from padic.inference.nulls import Null
 from padic.inference.observation import Observation
@@ -64,6 +64,8 @@ class Evidence:
     @property
     def p_value_is_bound(self) -> bool:
         """Whether the p-value was not measured, but lies below `p_value` by the groups' bits."""
+        if RANDOM_WEIGHTS in self.nulls:
+            return bool(self.groups)
         return self.rewired is not None and self.p_value < self.rewired.p_value
 
     @property

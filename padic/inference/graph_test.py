@@ -113,6 +113,11 @@ def _are_contacts_with_hubs(seen: Observation) -> bool:
     return _are_contacts(seen) and has_hubs(seen.ends)
 
 
+def _have_only_weights_to_show(seen: Observation) -> bool:
+    """Such as a complete graph, which is its own only rewiring."""
+    return _are_contacts(seen) and seen.has_weights and not allows_swap(seen.ends)
+
+
 def _has_edges(seen: Observation) -> bool:
     return bool(seen.edges)
 
@@ -132,6 +137,11 @@ HUB_REWIRING = RewiringNull(
 )
 SAME_EDGE_COUNT = RewiringNull(  # Equal mixing, where the graph is seen.
     name=EQUAL_MIXING.name, wording=EQUAL_MIXING.wording, suits=_has_edges, keep=Keep.EDGE_COUNT
+)
+RANDOM_WEIGHTS = Null(
+    name="random weights",
+    wording="weights that follow only how active each member is",
+    suits=_have_only_weights_to_show,
 )
 REWIRINGS = (REWIRING, HUB_REWIRING)
 
@@ -175,8 +185,12 @@ def bounded_p_values(
     if not (by_degrees and unclear and network.edges > len(network.linked)):
         return p_values, None
     groups = groups_of(network, seed, pool)
-    bound = max(2**-groups.bits, LEAST_BOUND)
-    return [min(p_value, bound) for p_value in p_values], groups
+    return [min(p_value, bound_of(groups)) for p_value in p_values], groups
+
+
+def bound_of(groups: Groups) -> float:
+    """Return how often at most chance would give such groups."""
+    return max(2**-groups.bits, LEAST_BOUND)
 
 
 def simulated_p_values(

@@ -18,10 +18,12 @@ from padic.inference.evidence import ChanceTest, Evidence
 from padic.inference.graph_test import (
     FEWEST_DRAWS,
     PILOT_DRAWS,
+    RANDOM_WEIGHTS,
     REWIRINGS,
     SAME_EDGE_COUNT,
     Rewired,
     RewiringNull,
+    bound_of,
     bounded_p_values,
     default_draws,
     rewiring_tests,
@@ -36,7 +38,7 @@ from padic.inference.summary import SHORT_LIST
 from padic.models.base import Model
 from padic.network import Network
 
-NULLS: tuple[Null, ...] = (*REWIRINGS, NOISE, *SIZE_NULLS)
+NULLS: tuple[Null, ...] = (RANDOM_WEIGHTS, *REWIRINGS, NOISE, *SIZE_NULLS)
 MAX_SECONDS = 3600
 MAX_SIMULATIONS = 10**6
 # Rough times on one core, as measured.
@@ -64,7 +66,8 @@ class HierarchyTest:
     their second to fifth largest clusters. They stand out only if they also have more triangles.
     A graph with hubs is also ranked among rewirings that join them as often as Chung & Lu's (2002)
     model does. Where these ranks leave chance open, `find_groups` is tried: groups that save b bits
-    put the p-value below 2^-b, and no bound under 0.001 is claimed.
+    put the p-value below 2^-b, and no bound under 0.001 is claimed. That search uses any weights,
+    and is the whole test of a graph that has no other rewiring, such as a complete one.
 
     Correlations are ranked among those of pure noise, by the evidence for their groups.
 
@@ -172,6 +175,8 @@ class HierarchyTest:
         if isinstance(nulls[0], RewiringNull):
             return self._test_contacts(seen, seen.network)
         groups = groups_of(seen.network, self.seed, self._pool)
+        if nulls[0] is RANDOM_WEIGHTS:
+            return _evidence(seen, nulls[:1], [bound_of(groups)], None, groups)
         p_value = noise_p_value(seen, groups, self._given, self._pool)
         return _evidence(seen, nulls, [p_value], None, groups)
 

@@ -6,6 +6,7 @@ of few dimensions, and fall into patches. So the evidence for groups is ranked a
 """
 
 import functools
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -106,12 +107,17 @@ class Noise(NamedTuple):
 
 
 def noise_p_value(seen: Observation, groups: Groups, draws: int | None, pool: Pool) -> float:
-    """Rank the bits that the groups save on each link among those of noise."""
-    if not groups:
+    """Rank the bits that groups save on each link among those of noise, all without weights."""
+    plain = (
+        groups_of(replace(groups.network, values=None), groups.seed, pool)
+        if groups.power
+        else groups
+    )
+    if not plain:
         return 1.0
     task = functools.partial(_bits_per_link, Noise.like(seen, groups.network))
     keys = [derive(groups.seed, 1, row) for row in range(draws or PILOT_DRAWS)]
-    scores = [groups.bits / groups.network.edges]
+    scores = [plain.bits / groups.network.edges]
     with threadpool_limits(1):
         for part in (keys[:FEWEST_DRAWS], keys[FEWEST_DRAWS:]):
             scores += pool.map(task, part, "Simulating noise")

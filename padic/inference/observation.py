@@ -81,7 +81,9 @@ class Observation:
         settle(self, fragments=fragments, network=network, sizes_only=sizes_only)
 
     @classmethod
-    def from_graph(cls, graph: Any, *, sizes_only: bool | None = None) -> Observation:
+    def from_graph(
+        cls, graph: Any, *, sizes_only: bool | None = None, weight: str | None = "weight"
+    ) -> Observation:
         """Observe a networkx graph or a scipy sparse adjacency matrix.
 
         Parameters
@@ -94,6 +96,8 @@ class Observation:
         sizes_only : bool, optional
             Whether to set the edges aside. By default they are for infections, groups and
             distances, which have their shape by construction.
+        weight : str or None
+            The edge attribute that says how strong a contact is, or None to ignore any.
 
         Returns
         -------
@@ -106,7 +110,7 @@ class Observation:
         >>> Observation.from_graph(nx.complete_graph(4)).counts
         Counts(edges=6, squared_degrees=36, triangles=4, four_cycles=3)
         """
-        return observe_network(Network.of(graph), sizes_only)
+        return observe_network(Network.of(graph, weight), sizes_only)
 
     @property
     def evidence(self) -> str:
@@ -177,6 +181,12 @@ class Observation:
     def has_cycles(self) -> bool:
         """Whether a graph was seen with more cycles than a few stray links give a forest."""
         return self.edges is not None and not is_nearly_a_forest(self.edges, self.spare_edges)
+
+    @property
+    def has_weights(self) -> bool:
+        """Whether links that are tested differ in weight. A bad weight raises a ValueError."""
+        is_tested = self.has_cycles or (self.edge_kind == "correlations" and not self.sizes_only)
+        return self.network is not None and is_tested and self.network.ranks is not None
 
     @cached_property
     def counts(self) -> Counts | None:
@@ -275,12 +285,14 @@ def observe_network(network: Network, sizes_only: bool | None = None) -> Observa
     )
 
 
-def observe(seen: Any) -> Observation:
+def observe(seen: Any, weight: str | None = "weight") -> Observation:
     """Accept an observation, a graph, or a plain list of all cluster sizes."""
     if isinstance(seen, Observation):
-        return seen
+        if seen.network is None or weight == "weight":
+            return seen
+        raise ValueError("an Observation has its weights already; give weight= to its from_graph")
     if hasattr(type(seen), "adjacency") or hasattr(type(seen), "nnz"):
-        return Observation.from_graph(seen)
+        return Observation.from_graph(seen, weight=weight)
     sizes = check_sizes(seen)
     return Observation(max(1, sum(sizes)), sizes)
 

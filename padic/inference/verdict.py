@@ -9,10 +9,11 @@ import numpy as np
 
 from padic.estimates import LEVEL, Interval
 from padic.groups.found import Groups
+from padic.groups.weights import WEIGHTS
 from padic.inference.chains import ChainFit
 from padic.inference.chance import SizeNull
 from padic.inference.evidence import Evidence
-from padic.inference.graph_test import Contrast, Rewired
+from padic.inference.graph_test import RANDOM_WEIGHTS, Contrast, Rewired
 from padic.inference.observation import FRAGMENTS, Observation
 from padic.network import MAX_REPEATED_CASES
 from padic.shown import counted, listed
@@ -50,7 +51,7 @@ def paragraphs(result: Evidence, chains: ChainFit | None) -> list[str]:
         return [finding(result), " ".join([*_seen(result), *_what_would_help(result.seen)])]
     parts = [
         [finding(result)],
-        [*_seen(result), *_groups(result.groups), *_tests(result)],
+        [*_seen(result), *_groups(result.groups), *_weights(result), *_tests(result)],
         _outbreak(chains),
         _limits(result),
     ]
@@ -76,6 +77,8 @@ def _why_chance(result: Evidence) -> str:
         return "it has no more triangles than random links give"
     if of_sizes := [null for null in result.remaining if isinstance(null, SizeNull)]:
         return min(of_sizes, key=lambda null: null.precedence).reason
+    if RANDOM_WEIGHTS in result.nulls:
+        return "its weights show no groups"
     return "it shows no clearer groups than pure noise does"
 
 
@@ -102,27 +105,40 @@ def _groups(groups: Groups | None) -> list[str]:
     if not groups:
         return []
     coarsest, *finer = map(_sized, groups.levels)
-    if not finer:
-        return [f"There are {coarsest}."]
+    text = f"There {'is' if groups.levels[0].max() == 1 else 'are'} {coarsest}"
     if len(finer) == 1:
-        return [f"There are {coarsest}, which split into {finer[0]}."]
-    return [f"There are {coarsest}, which split over {len(finer)} more levels into {finer[-1]}."]
+        text += f", with {finer[0]} inside"
+    elif finer:
+        text += f", and {len(finer)} finer levels, down to {finer[-1]}"
+    if loose := np.count_nonzero(groups.levels[0] == 0):
+        return [f"{text}.", f"Linked members that fit no group: {loose:,}."]
+    return [f"{text}."]
 
 
 def _sized(level: Any) -> str:
-    sizes = np.unique(level, return_counts=True)[1]
+    sizes = np.bincount(level)[1:]
     span = " to ".join(f"{size:,}" for size in sorted({sizes.min(), sizes.max()}))
-    return f"{len(sizes):,} groups of {span} members"
+    return f"{counted(len(sizes), 'group')} of {span} members"
+
+
+def _weights(result: Evidence) -> list[str]:
+    if not result.seen.has_weights:
+        return []
+    if result.groups:
+        return [WEIGHTS[result.groups.weights]]
+    return ["The weights were left aside: they show no groups either."]
 
 
 def _tests(result: Evidence) -> list[str]:
     if result.p_value_is_bound:
         return [
-            "They keep so many links inside that the p-value is below "
+            "The groups keep so much inside that the p-value is below "
             f"{_rounded_up(result.p_value)}: chance would give such groups less often than that."
         ]
     if result.rewired:
         sentences = _counts(result.rewired, result.outcome)
+    elif RANDOM_WEIGHTS in result.nulls:
+        return [f"The network was held against {RANDOM_WEIGHTS.wording}."]
     elif result.by_sizes:
         ruled_out = [null for null in result.nulls if null not in result.remaining]
         lists = {"Ruled out": ruled_out, "Still possible": result.remaining}

@@ -13,22 +13,22 @@ FEW = 4  # Among so few vertices, a link for every pair is no surprise.
 
 
 def assemble(links: Links, reading: Reading) -> nx.Graph:
-    """Return the graph of the links that pass the cut. Of repeats, the strongest stays."""
-    low, high, n = np.minimum(*links.pairs.T), np.maximum(*links.pairs.T), len(links.labels)
-    reading.tally("Loops left out", ((low >= 0) & (low == high)).sum())
-    rows = np.flatnonzero((low >= 0) & (low < high))
+    """Return the graph of the links that pass the cut. They list each pair once."""
+    n, kept = len(links.labels), np.arange(len(links.pairs))
+    weights = np.full(len(kept), np.nan)
     if links.weights is not None:
-        rows = _cut(links.weights, rows, reading)
-    kept = rows[np.unique((high * n + low)[rows], return_index=True)[1]]
-    reading.tally("Repeated or reversed links merged", len(rows) - len(kept))
-    weights = np.full(len(kept), np.nan) if links.weights is None else links.weights[kept]
-    if not reading.has_cut and n > FEW and len(kept) == math.comb(n, 2) and np.ptp(weights) > 0:
+        kept = np.flatnonzero(_passes(links.weights, reading))
+        weights = links.weights[kept]
+    is_whole = n > FEW and len(kept) == math.comb(n, 2) and np.ptp(weights) > 0
+    if is_whole and not (reading.has_cut or reading.is_amount):
         raise question("cut", low=weights.min(), high=weights.max())
-    name = "weight" if reading.max_distance is None else "distance"
+    name = "distance" if reading.of_distance else "weight"
     data = ({} if math.isnan(x) else {name: x} for x in weights.tolist())
-    if links.edge_data:
-        data = (links.edge_data[i] | weight for i, weight in zip(kept, data, strict=True))
-    ends = np.array(links.labels, dtype=object)[[low[kept], high[kept]]].tolist()
+    if links.edge_data:  # Their own "weight" may be the distances, or be unwanted.
+        dropped = "weight" if reading.of_distance or reading.weight is False else None
+        others = ({k: x for k, x in links.edge_data[i].items() if k != dropped} for i in kept)
+        data = (own | weight for own, weight in zip(others, data, strict=True))
+    ends = np.array(links.labels, dtype=object)[links.pairs[kept].T].tolist()
     if links.weights is not None or links.edge_data:
         ends.append(data)
     graph = nx.Graph()
@@ -40,18 +40,14 @@ def assemble(links: Links, reading: Reading) -> nx.Graph:
     return graph
 
 
-def _cut(weights: Any, rows: Any, reading: Reading) -> Any:
-    """Return those of the rows that pass, the strongest first."""
-    strength = np.abs(weights[rows]) if reading.absolute else weights[rows]
+def _passes(weights: Any, reading: Reading) -> Any:
+    closeness = reading.closeness(weights)
     if reading.max_distance is not None:
-        if (strength < 0).any():
-            raise question("number", labels=[f"{np.nanmin(strength):g}"])
-        strength = -strength
-        kept, what = strength >= -reading.max_distance, f"further than {reading.max_distance:g}"
+        kept, what = closeness >= -reading.max_distance, f"further than {reading.max_distance:g}"
     elif reading.threshold is not None:
-        kept, what = strength >= reading.threshold, f"below {reading.threshold:g}"
+        kept, what = closeness >= reading.threshold, f"below {reading.threshold:g}"
     else:
-        kept, what = strength != 0, "of weight 0"
-    reading.tally(f"Links {what} left out", (~kept & ~np.isnan(strength)).sum())
-    reading.tally("Links with no number left out", (~kept & np.isnan(strength)).sum())
-    return rows[kept][np.argsort(-strength[kept], kind="stable")]
+        kept, what = (closeness != 0) | reading.of_distance, "of weight 0"
+    reading.tally(f"Links {what} left out", (~kept & ~np.isnan(weights)).sum())
+    reading.tally("Links with no number left out", (~kept & np.isnan(weights)).sum())
+    return kept

@@ -107,6 +107,8 @@ def _xml(text: str, reading: Reading) -> Links:
     if '"max_distance":' in str(about.get("parameters")) and about.get("edge_kind") == "contacts":
         if '"edge_kind":' not in about["parameters"]:  # Format 2 calls distances contacts.
             about["edge_kind"] = "distances"
+    if "padic_version" in about and not reading.of_distance:  # An export opens with no question.
+        reading.repeats = reading.repeats or "max"
     name = "label" if gexf else "name" if from_igraph else ""
     links = _links(nodes, edges, name, reading, is_cut=about.get("edge_kind") == "distances")
     return links._replace(graph_data=about)
@@ -208,9 +210,10 @@ def _matrix_market(text: str, reading: Reading) -> Links:
     matrix = scipy.io.mmread(io.BytesIO(data), spmatrix=False)
     if not hasattr(matrix, "row"):
         return dense(labels, matrix.astype(float), reading)
-    if field == "pattern" and reading.has_cut:
+    is_plain = field == "pattern" or reading.weight is False
+    if is_plain and reading.has_cut:
         raise question("weight", columns=[])
     pairs = np.column_stack([matrix.row, matrix.col]).astype(int)[:entries]  # Their mirrors follow.
-    return Links(
-        "", labels, pairs, None if field == "pattern" else matrix.data[:entries].astype(float)
-    )
+    if is_plain:
+        return Links("", labels, pairs[matrix.data[:entries] != 0])
+    return Links("", labels, pairs, matrix.data[:entries].astype(float))

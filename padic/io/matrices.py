@@ -62,7 +62,7 @@ def dense(labels: list[str], values: Any, reading: Reading, corner: str = "") ->
         check_similarities(reading, "the diagonal is not 0")
     # Whatever the measure of similarity, each profile is most like itself.
     reading.of_similarity = weighted and bool((values.diagonal() >= known.max()).all())
-    if weighted and not reading.has_cut:
+    if weighted and not reading.has_cut and reading.weight is not False:
         raise question("cut", low=known.min(), high=known.max())
     reading.tally(
         "Cells with no value, read as no link", len(labels) ** 2 - len(labels) - len(known)

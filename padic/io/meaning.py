@@ -18,7 +18,7 @@ def edge_kind_of(links: Links, reading: Reading) -> str:
     stated = str(links.graph_data.get("edge_kind", "contacts"))
     if reading.edge_kind or stated != "contacts":
         return reading.edge_kind or stated
-    if reading.max_distance is not None:
+    if reading.of_distance:
         return "distances"
     if reading.absolute or reading.of_similarity or _scores_every_pair(links, reading):
         return "correlations"

@@ -19,6 +19,7 @@ from padic.io.lists import from_list
 from padic.io.matrices import from_matrix
 from padic.io.meaning import edge_kind_of
 from padic.io.reading import LISTS, MAX_VERTICES, Column, Links, Reading, UnclearFile, question
+from padic.io.repeats import merge_repeats
 from padic.io.table import from_frame, from_text
 from padic.io.vertices import add_vertices
 from padic.io.words import HEAD, WORDS
@@ -33,6 +34,7 @@ def read_network(
     target: Column = None,
     group: Column = None,
     weight: Column = None,
+    repeats: str | None = None,
     threshold: float | None = None,
     absolute: bool = False,
     max_distance: float | None = None,
@@ -71,8 +73,14 @@ def read_network(
         position from 0.
     group : str or int, optional
         The column of a membership table's groups; `source` is then that of the members.
-    weight : str or int, optional
-        The column or edge attribute with the links' numbers.
+    weight : str, int or False, optional
+        The column or edge attribute with the links' numbers, or False for none. By default it is
+        one with a standard heading; without one, a pair that has several rows weighs that many.
+    repeats : {"sum", "max"}, optional
+        What a pair with several numbers gets, before any cut. By default durations and counts add
+        up, the largest score or smallest distance stays, and other numbers are a question; but a
+        format such as GML that is read whole keeps the largest. A list whose only repeats are the
+        same link both ways has one link for each such pair.
     threshold : float, optional
         Link the pairs whose number is at or above this. With no cut, only weight 0 is left out.
     absolute : bool
@@ -125,6 +133,7 @@ def read_network(
         target=target,
         group=group,
         weight=weight,
+        repeats=repeats,
         threshold=threshold,
         absolute=absolute,
         max_distance=max_distance,
@@ -140,7 +149,7 @@ def read_network(
     )
     record = reading.options() | {"file": name_of(path)}
     links = read_links(path, reading)
-    graph = assemble(links, reading)
+    graph = assemble(merge_repeats(links, reading), reading)
     meaning = edge_kind_of(links, reading)
     if isinstance(nodes, Number):
         reading.total = check_int("nodes, the total of vertices,", nodes, len(graph), MAX_VERTICES)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from padic.checks import check_float, check_option
@@ -26,6 +27,7 @@ LISTS = ("edge list", "line list", "membership table")
 _ALLOWED = {
     "kind": (*LISTS, "matrix"),
     "edge_kind": tuple(EDGE_KINDS),
+    "repeats": ("sum", "max"),
     "similar": ("merge", "keep"),
     "decimal": (".", ","),
 }
@@ -73,6 +75,7 @@ class Reading:
     target: Column = None
     group: Column = None
     weight: Column = None
+    repeats: str | None = None
     threshold: float | None = None
     absolute: bool = False
     max_distance: float | None = None
@@ -90,15 +93,21 @@ class Reading:
         self.missing, self.keep = _words(self.missing), _words(self.keep)
         for name, value in self.options().items():
             if name in ("threshold", "max_distance"):
-                setattr(self, name, check_float(name, value))
+                check_float(name, value)
+                # As a double, numpy's float32 of 0.015 lies below 0.015.
+                setattr(self, name, float(str(value) if isinstance(value, np.floating) else value))
             elif name in _ALLOWED:
                 check_option(name, value, _ALLOWED[name])
-            elif name not in ("missing", "keep"):
+            elif name not in ("missing", "keep") and not (name == "weight" and value is False):
                 if isinstance(value, bool) != (name in _FLAGS) or not isinstance(value, str | int):
                     raise TypeError(f"{name} cannot be {value!r}; see help(padic.read_network)")
         for one, other in (("target", "group"), ("threshold", "max_distance")):
             if {one, other} <= self.options().keys():
                 raise ValueError(f"give {one}= or {other}=, not both")
+        if self.weight is False and self.has_cut and self.repeats != "sum":
+            raise ValueError("a cut needs numbers, and weight=False leaves them out")
+        if self.repeats and self.of_distance:
+            raise ValueError("of repeated distances the smallest stays; leave out repeats=")
         if self.absolute and self.threshold is None:
             raise ValueError("absolute=True needs a threshold")
         if self.separator is not None and not re.fullmatch(r'[^"\r\n]', self.separator):
@@ -110,6 +119,9 @@ class Reading:
         self.comments = ""  # The lines above the table.
         self.total = 0  # The vertices that there must be, isolated ones included.
         self.of_similarity = False  # Whether a heading or a diagonal shows the numbers to be that.
+        self.is_score = False  # Whether their heading shows that they never add up,
+        self.is_amount = False  # or that they are durations or counts, which do.
+        self.unused: list[Any] = []  # The columns beside a list's ends.
 
     def options(self) -> dict[str, Any]:
         """Return the options that differ from their defaults."""
@@ -124,7 +136,20 @@ class Reading:
     @property
     def needs_weights(self) -> bool:
         """Whether an option refers to a number on each link."""
-        return self.has_cut or self.weight is not None
+        return self.has_cut or (self.weight is not None and self.weight is not False)
+
+    @property
+    def of_distance(self) -> bool:
+        """Whether a small number means close."""
+        return self.max_distance is not None or (bool(self.distances) and self.threshold is None)
+
+    def closeness(self, numbers: Any) -> Any:
+        """Return the links' numbers such that more is closer."""
+        if not self.of_distance:
+            return abs(numbers) if self.absolute else numbers
+        if (numbers < 0).any():
+            raise question("number", labels=[f"{np.nanmin(numbers):g}"])
+        return -numbers
 
     def tally(self, what: str, count: object) -> None:
         """Report a count, unless it is zero."""

@@ -8,7 +8,6 @@ import re
 import secrets
 import shutil
 from importlib.metadata import version
-from itertools import count
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -20,6 +19,7 @@ import pandas as pd
 from padic.groups.found import Groups
 from padic.modular import Tree
 from padic.modular.decomposition import as_tree
+from padic.network import Network, beside
 from padic.newick import check_writable, label_texts
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -44,7 +44,8 @@ def export(result: Any, path: str | os.PathLike[str], *, overwrite: bool = False
         - `.csv`: a result's table, or a graph's vertices. An assessment has a row for each
           explanation, with the verdict, its p-value, the file's name and how it was read.
         - `.graphml`: a graph, with each vertex's `component` (0 is the largest) and `module`; or
-          the graph of a tree or of found groups. An attribute of mixed types becomes text.
+          the graph of a tree or of found groups. Every attribute is kept, and one of mixed types
+          becomes text.
         - `.nwk`: the tree of a graph or of found groups, in Newick form.
     overwrite : bool
         Whether to replace a file that exists.
@@ -101,10 +102,10 @@ def to_bytes(result: Any, ending: str) -> bytes:
         remark = " ".join(f"{name}={quote(value, '')}" for name, value in record.items())
         return f"{tree.to_newick()[:-1]}[{remark}];\n".encode()
     if isinstance(tree, Groups):
-        graph, found = tree.network.graph(), tree.to_frame()
+        graph, vertices = tree.network.graph(), tree.to_frame().astype(object)
     else:
-        graph, found = tree.graph() if result is tree else result, _modules(tree)
-    vertices = _vertices(graph, found)
+        graph = _graph_of(tree) if result is tree else result
+        vertices = beside(_modules(tree).astype(object), list(graph), list(graph.nodes.values()))
     return _csv(vertices, record) if ending == ".csv" else _graphml(graph, vertices, record)
 
 
@@ -127,14 +128,14 @@ def _modules(tree: Tree) -> pd.DataFrame:
     return frame.assign(component=[component[v] for v in tree.labels])[["component", *frame]]
 
 
-def _vertices(graph: nx.Graph, found: pd.DataFrame) -> pd.DataFrame:
-    """Return what was found beside the user's attributes. One whose name is taken is renamed."""
-    index = pd.Index(graph, object, name="vertex", tupleize_cols=False)
-    own = pd.DataFrame(list(graph.nodes.values()), index, dtype=object).rename(columns=str)
-    for name in own.columns.intersection([*found, "vertex", "seed", "parameters", "padic_version"]):
-        free = next(f"{'own_' * i}{name}" for i in count(1) if f"{'own_' * i}{name}" not in own)
-        own = own.rename(columns={name: free})
-    return pd.concat([found.astype(object).set_axis(index), own], axis=1)
+def _graph_of(tree: Tree) -> nx.Graph:
+    """The tree's own vertices and edges, with the attributes that its source has for them."""
+    graph: nx.Graph = tree.graph()
+    if tree.source is not None:
+        source = Network.of(tree.source).graph()
+        nx.set_node_attributes(graph, dict(source.nodes))
+        nx.set_edge_attributes(graph, dict(source.edges))
+    return graph
 
 
 def _csv(result: Any, record: dict[str, str]) -> bytes:

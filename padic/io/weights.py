@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from padic.io.labels import Labels
-from padic.io.reading import Reading, UnclearFile, question
+from padic.io.reading import Reading, UnclearFile, question, quoted
 from padic.io.roles import column
-from padic.io.words import HEADINGS, headed, key
+from padic.io.words import HEADINGS, headed, key, reads_as
+
+SAMPLE = 200  # The first rows, which show whether a column holds numbers.
 
 
 def numbers(table: pd.DataFrame, columns: list[Any], reading: Reading) -> Any:
@@ -48,34 +50,65 @@ def check_similarities(reading: Reading, sign: str) -> None:
 
 def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
     """Return the number on each row of a list, or None if it has none."""
+    reading.unused = others = list(table.columns.drop(ends))
+    found = _weight_columns(table, ends, reading)[:1]
+    rows = table[:SAMPLE]
+    unused = [name for name in others if name not in found and _holds_numbers(rows[name])]
+    if unused:
+        reading.report.append(f"Columns of numbers not taken as weights: {quoted(unused)}.")
+    if found:
+        return _weights(table, found[0], ends, reading)
+    # A cut may be meant for the rows of each pair, unless some column could be meant too.
+    if reading.has_cut and not reading.repeats and not all(_is_time(rows[x]) for x in unused):
+        raise question("weight", columns=others)
+    return None
+
+
+def _weight_columns(table: pd.DataFrame, ends: list[Any], reading: Reading) -> list[Any]:
+    """The columns that may hold the links' numbers, the likeliest first."""
     others, needed = table.columns.drop(ends), reading.needs_weights
-    roles = ["weight", "distance"] if reading.max_distance is None else ["distance", "weight"]
-    if reading.distances is False and not needed:  # Then every row is a link, even at 0.
-        roles = ["weight"]
-    found = [name for role in roles for name in headed(others, HEADINGS[role])]
     if reading.weight is not None:
-        found = [column(table, "weight", reading.weight)]
-    elif ends == [0, 1] and 2 in others and (needed or reading.source is None):
-        found = [2]
-    if not found and needed and len(table):
-        raise question("weight", columns=list(others))
-    if not found:
-        return None
-    sign, heading = f"they are called {found[0]!r}", key(found[0])
+        return [] if reading.weight is False else [column(table, "weight", reading.weight)]
+    if ends == [0, 1] and 2 in others and (needed or reading.source is None):
+        return [2]
+    weights = headed(others, HEADINGS["weight"]) + [x for x in others if reads_as(key(x), "amount")]
+    weights.sort(key=lambda name: (table[name] == table[name].iloc[0]).all())  # Constants last.
+    distances = headed(others, HEADINGS["distance"])
+    if reading.distances is False and not needed:  # Then every row is a link, even at 0.
+        return weights
+    return distances + weights if reading.of_distance else weights + distances
+
+
+def _holds_numbers(cells: pd.Series) -> bool:
+    filled = [cell for cell in set(cells) if not reads_as(cell, "blank")]
+    return bool(filled) and all(reads_as(cell, "number") for cell in filled)
+
+
+def _is_time(cells: pd.Series) -> bool:
+    if isinstance(cells.name, str):
+        return key(cells.name) in HEADINGS["time"]
+    return bool(pd.to_numeric(cells, errors="coerce").is_monotonic_increasing)
+
+
+def _weights(table: pd.DataFrame, name: Any, ends: list[Any], reading: Reading) -> Any:
+    needed = reading.needs_weights
+    sign, heading = f"they are called {name!r}", key(name)
     if heading in HEADINGS["distance"] or "distance" in heading:
         check_distances(reading, sign)
     if heading in HEADINGS["similarity"]:
         check_similarities(reading, sign)
     reading.of_similarity = heading in HEADINGS["correlation"]
+    reading.is_score = "score" in heading or heading in HEADINGS["score"]
+    reading.is_amount = reads_as(heading, "amount")
     try:
-        weights = numbers(table, found[:1], reading)[:, 0]
+        weights = numbers(table, [name], reading)[:, 0]
     except UnclearFile as error:
         if needed:
             raise
         line = next(iter(error.lines))
-        reading.report.append(f"Weights left out: {found[0]!r} is no clear number in line {line}.")
+        reading.report.append(f"Weights left out: {name!r} is no clear number in line {line}.")
         return None
-    if found == [2] and not needed and not weights.all():
+    if name == 2 and not needed and not weights.all():
         raise question("zeros", table[weights == 0])
     own = weights[table[ends[0]] == table[ends[1]]]
     if needed and len(own) > 2 and not own.any():
@@ -84,6 +117,6 @@ def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
         if (reading.threshold > 1) != (np.nanmax(weights) > 1):
             raise question("scale", high=np.nanmax(weights))
     reading.report.append(
-        f"Numbers from {found[0]!r}: {np.fmin.reduce(weights):g} to {np.fmax.reduce(weights):g}."
+        f"Numbers from {name!r}: {np.fmin.reduce(weights):g} to {np.fmax.reduce(weights):g}."
     )
     return weights

@@ -54,7 +54,7 @@ def decompose(graph: Any) -> Tree:
     rows = indptr.view(np.uint32), indices.view(np.uint32)
     order = factorising_order(*rows)
     shape = _in_level_order(*_nested_modules(order, *_fractures(*rows, order)))
-    return Tree(labels, Shape(*shape, indptr, indices))
+    return Tree(labels, Shape(*shape, indptr, indices), source=graph)
 
 
 def as_tree(graph: Any) -> Tree:

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from padic import progress
 from padic.adjacency import to_sparse
-from padic.groups.dendrogram import Nesting
-from padic.groups.found import find_groups, nesting_of
+from padic.groups.found import find_groups, tree_of
 from padic.groups.lookalike import SWEEPS, lowest_common_nodes
+from padic.groups.tree import GroupTree
 from padic.modular import growth
 from padic.modular.arrays import PARALLEL, PRIME, Counts, Shape
 from padic.modular.decomposition import decompose
@@ -45,7 +45,7 @@ class FittedModel(TreeModel):
     originals: tuple[Tree, ...]
     small: ModularModel
     seed: int
-    _found: dict[Node, Nesting] = field(default_factory=dict, init=False, compare=False)
+    _found: dict[Node, GroupTree] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def n(self) -> int:
@@ -73,11 +73,11 @@ class FittedModel(TreeModel):
         rows = to_sparse(np.hstack(ends), tree.n)
         return tree.root.vertices, shape._replace(indptr=rows.indptr, indices=rows.indices)
 
-    def _groups(self, node: Node) -> Nesting:
+    def _groups(self, node: Node) -> GroupTree:
         """The groups in a prime node's outer graph, which are searched for once."""
         if node not in self._found:
             found = find_groups(to_sparse(node.outer_edges(), len(node.children)), seed=self.seed)
-            self._found[node] = nesting_of(found)
+            self._found[node] = tree_of(found)
         return self._found[node]
 
     def __repr__(self) -> str:
@@ -92,7 +92,9 @@ def is_kept(tree: Tree) -> NDArray[np.bool_]:
     return kept
 
 
-def rewire_prime(ends: Counts, sizes: Counts, groups: Nesting, rng: np.random.Generator) -> Counts:
+def rewire_prime(
+    ends: Counts, sizes: Counts, groups: GroupTree, rng: np.random.Generator
+) -> Counts:
     """Rewire a prime outer graph, whose vertices stand for modules of these sizes."""
     with progress.bar("Rewiring", SWEEPS) as advance:
         for done in range(SWEEPS):
@@ -102,7 +104,7 @@ def rewire_prime(ends: Counts, sizes: Counts, groups: Nesting, rng: np.random.Ge
     return ends
 
 
-def _sweep(ends: Counts, sizes: Counts, groups: Nesting, rng: np.random.Generator) -> Counts:
+def _sweep(ends: Counts, sizes: Counts, groups: GroupTree, rng: np.random.Generator) -> Counts:
     """Pair off the edges under each node of the groups, and turn a-b and c-d into c-b and a-d.
 
     The whole graph keeps its number of edges if a and c, or b and d, are of one size. A module that

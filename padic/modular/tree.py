@@ -39,6 +39,8 @@ class Tree:
         The model that grew the tree, if one did.
     seed : int or None
         The seed with which it did.
+    source : networkx.Graph or scipy sparse matrix, or None
+        The graph that was decomposed. An export takes its attributes.
 
     Examples
     --------
@@ -54,6 +56,7 @@ class Tree:
     shape: Shape
     model: Any = None
     seed: int | None = None
+    source: Any = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.labels, range):

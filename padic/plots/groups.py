@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from padic.groups.ratio import clopper_pearson
+from padic.groups.tree import GroupTree
 from padic.network import Array, Network
 from padic.plots.matrices import draw_matrix
 from padic.plots.packing import Points, draw_circles, nested_circles
@@ -24,10 +25,23 @@ SHADES = np.delete(colormaps["tab20"](range(20)), [14, 15], axis=0)  # Grey is f
 # Chosen by eye: the ink that all lines, and all dots, share; and the least and most for one.
 LINE_INK, LINE_ALPHAS = 150, (0.06, 0.4)
 DOT_INK, DOT_AREAS = 5000, (0.6, 24)
+LEGIBLE, LEGIBLE_RIM = 0.035, 0.12  # A smaller share of the picture has no room for a number.
+FINEST: dict[str, Any] = {
+    "size": 8,
+    "bbox": {"boxstyle": "circle,pad=0.15", "fc": "w", "lw": 0, "alpha": 0.85},
+}
+COARSEST: dict[str, Any] = {
+    "size": 8,
+    "color": "w",
+    "bbox": {"boxstyle": "round,pad=0.2", "fc": "0.35", "lw": 0},
+}
 
 
 def treemap(ax: Axes, groups: Groups | GroupFit, color: str | None = None) -> None:
     """Draw each group as a circle around its members, as in Fig. 1 of Hua & Hovestadt (2021).
+
+    A circle bears the group's number at the finest level, or on its rim that at the coarsest. The
+    heavier a link, the darker its line. A vertex that fits no group lies outside the circles.
 
     Parameters
     ----------
@@ -49,23 +63,27 @@ def treemap(ax: Axes, groups: Groups | GroupFit, color: str | None = None) -> No
     if (tree := groups.tree) is None:
         _nothing(ax)
         return
-    values = tree.levels[0].astype(str)
+    values = np.where(tree.levels[0] > 0, tree.levels[0].astype(str), "")
     if color is not None:
         values = _attribute(groups.network, tree.placed, color)
     order, count = np.argsort(values, kind="stable"), len(tree.parents)
     centres, radii = nested_circles(np.concatenate([tree.parents, tree.leaves[tree.placed[order]]]))
     points = centres[count:][np.argsort(order)]
     draw_circles(ax, centres[1:count], radii[1:count])
-    ends = groups.network.among(tree.placed)
-    shown = points[ends[:, np.random.default_rng(0).permutation(ends.shape[1])[:MAX_EDGES]].T]
-    faint = float(np.clip(LINE_INK / len(shown), *LINE_ALPHAS))
+    _numbers(ax, tree, centres, radii)
+    ends, strengths = _links(groups, tree)
+    sample = np.random.default_rng(0).permutation(len(strengths))[:MAX_EDGES]
+    shown = points[ends[:, sample].T]
+    faint = strengths[sample] / strengths.mean() * np.clip(LINE_INK / len(shown), *LINE_ALPHAS)
     lines = np.stack([shown.real, shown.imag], axis=-1)
-    ax.add_collection(LineCollection(list(lines), colors="0.3", alpha=faint, lw=0.4))
+    ax.add_collection(LineCollection(list(lines), colors="0.3", alpha=faint.clip(0, 1), lw=0.4))
     _dots(ax, points, values, with_key=color is not None)
 
 
 def matrix(ax: Axes, groups: Groups | GroupFit) -> None:
     """Draw the adjacency matrix in tree order, with a square around each group.
+
+    The numbers are those of the finest groups. The heavier a link, the darker its dot.
 
     Parameters
     ----------
@@ -77,12 +95,16 @@ def matrix(ax: Axes, groups: Groups | GroupFit) -> None:
     if (tree := groups.tree) is None:
         _nothing(ax)
         return
-    order = np.lexsort(tree.levels[::-1])
-    u, v = np.argsort(order)[groups.network.among(tree.placed)]
-    nodes, cells = np.unique(tree.levels[:, order], return_index=True)
+    order, (ends, strengths) = np.lexsort(tree.branches[::-1]), _links(groups, tree)
+    u, v = np.argsort(order)[ends]
+    nodes, cells = np.unique(tree.nodes[:, order], return_index=True)
     blocks, outline = np.column_stack([u, u + 1, v, v + 1]), COLORS["PARG"]
-    first, size = cells % len(order), tree.sizes[nodes]
-    draw_matrix(ax, len(order), blocks, first, size, edgecolors=outline, linewidths=0.7)
+    first, size = cells[nodes > 0] % len(order), tree.sizes[nodes[nodes > 0]]
+    draw_matrix(ax, len(order), blocks, first, size, strengths, edgecolors=outline, linewidths=0.7)
+    numbers, first, size = np.unique(tree.levels[-1, order], return_index=True, return_counts=True)
+    shown = (numbers > 0) & (size >= LEGIBLE * len(order))
+    ax.set_yticks((first + size / 2)[shown], numbers[shown], fontsize=8)
+    ax.set(ylabel="group")
 
 
 def link_rates(ax: Axes, groups: Groups) -> None:
@@ -123,6 +145,22 @@ def chances(
     ax.set(yscale="log", ylabel="chance of a link")
     plain_log_ticks(ax.yaxis)
     ax.legend(frameon=False)
+
+
+def _links(groups: Groups | GroupFit, tree: GroupTree) -> tuple[Array, Array]:
+    """The edges among the tree's vertices, and the rank of each one's weight, or else 1."""
+    network = groups.network
+    ranks = np.ones(network.edges) if network.ranks is None else network.ranks
+    return network.among(tree.placed), ranks[network.is_among(tree.placed)]
+
+
+def _numbers(ax: Axes, tree: GroupTree, centres: Points, radii: Array) -> None:
+    groups, last = tree.groups, len(tree.levels)
+    for level, least, look in ((last, LEGIBLE, FINEST), (1, LEGIBLE_RIM, COARSEST))[: min(last, 2)]:
+        nodes = groups["node"][groups["level"] == level]
+        for number, node in nodes[radii[nodes] >= least * radii[0]].items():
+            place = centres[node] if level == last else centres[node] + 1j * radii[node]
+            ax.text(place.real, place.imag, str(number), ha="center", va="center", zorder=4, **look)
 
 
 def _nothing(ax: Axes) -> None:

@@ -14,11 +14,19 @@ _CORNERS = np.array([[0, 0], [0, 1], [1, 1], [1, 0]])
 
 
 def draw_matrix(
-    ax: Axes, n: int, blocks: NDArray[Any], first: NDArray[Any], size: NDArray[Any], **outline: Any
+    ax: Axes,
+    n: int,
+    blocks: NDArray[Any],
+    first: NDArray[Any],
+    size: NDArray[Any],
+    weights: Any = 1,
+    **outline: Any,
 ) -> None:
     """Draw solid blocks as `Tree.blocks` lists them, and outline squares along the diagonal."""
-    cover = _coverage(n, blocks)
-    linked = cover > 0.01 / np.ceil(n / PIXELS) ** 2  # Less than any pair's share is rounding.
+    cover = _coverage(n, blocks, weights)
+    linked = (
+        cover > 0.01 * np.min(weights, initial=1) / np.ceil(n / PIXELS) ** 2
+    )  # Less than any pair's share is rounding.
     top = np.quantile(cover[linked], UNSATURATED) if linked.any() else 1
     shade = np.where(linked, np.interp(cover, [0, top], [LIGHTEST, DARKEST]), 0)
     ax.imshow(shade, "Greys", vmin=0, vmax=1, extent=(0, n, n, 0), interpolation_stage="data")
@@ -28,7 +36,7 @@ def draw_matrix(
     ax.spines[:].set_visible(True)
 
 
-def _coverage(n: int, blocks: NDArray[Any]) -> NDArray[np.float64]:
+def _coverage(n: int, blocks: NDArray[Any], weights: Any = 1) -> NDArray[np.float64]:
     """The share of each pixel's pairs that are joined, without listing the blocks' pairs.
 
     Each corner of a block is spread over four pixels, and running sums then fill the block.
@@ -41,6 +49,6 @@ def _coverage(n: int, blocks: NDArray[Any]) -> NDArray[np.float64]:
         borders += [(cell, sign * (1 - fraction)), (cell + 1, sign * fraction)]
     for row, down in borders[:4]:
         for column, across in borders[4:]:
-            steps += np.bincount(row * (side + 2) + column, down * across, len(steps))
+            steps += np.bincount(row * (side + 2) + column, weights * down * across, len(steps))
     cover = steps.reshape(side + 2, -1).cumsum(0).cumsum(1)[:side, :side]
     return np.asarray(cover + cover.T)

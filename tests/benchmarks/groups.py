@@ -9,6 +9,7 @@ import os
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import networkx as nx
@@ -16,12 +17,15 @@ import numpy as np
 from scipy.stats import sem
 
 from padic import datasets, find_groups
-from padic.groups import search
-from padic.groups.dendrogram import one_group
-from padic.groups.louvain import Weighted
-from padic.network import Network
 from tests.benchmarks.timing import Row
-from tests.groups.planted import agreement, complexes_matched, planted, without_groups
+from tests.groups.planted import (
+    agreement,
+    complexes_matched,
+    planted,
+    weighings,
+    with_weights,
+    without_groups,
+)
 
 PLANTED = [  # The branching, the size of a group, the ratio, the mean degree, and whether ragged.
     ((4, 4), 64, 7, 10, False),
@@ -31,6 +35,8 @@ PLANTED = [  # The branching, the size of a group, the ratio, the mean degree, a
     ((4, 3, 3, 3), 24, 6, 12, True),
     ((5, 5, 5), 60, 11, 10, True),
 ]
+REAL = ("school", "high-school", "workplace", "hospital", "football", "email")
+PEER_SEEDS, SEEDS = 2, 20  # For graph-tool, which takes up to a minute, and for the others.
 
 
 def ours(graph, seed):
@@ -39,22 +45,22 @@ def ours(graph, seed):
     return time.perf_counter() - start, partitions
 
 
-def infomap(graph, seed):
-    from infomap import Infomap
+def infomap(graph, seed, whole=True, **options):
+    """Timed as ours is, from the graph to its partitions; or else its search alone."""
+    from infomap import Infomap, Options
 
-    peer = Infomap(silent=True, seed=seed + 1)
-    peer.add_links(graph.edges)
     start = time.perf_counter()
-    peer.run()
-    seconds, paths = time.perf_counter() - start, peer.get_multilevel_modules()
-    return seconds, [
-        dict(zip(paths, row, strict=True)) for row in zip(*paths.values(), strict=True)
-    ]
+    peer = Infomap(options=Options(silent=True, seed=seed + 1, **options))
+    peer.add_links(graph.edges(data="weight", default=1))
+    loaded, result = time.perf_counter(), peer.run()
+    searching, paths = time.perf_counter() - loaded, result.multilevel_modules()
+    levels = [dict(zip(paths, row, strict=True)) for row in zip(*paths.values(), strict=True)]
+    return time.perf_counter() - start if whole else searching, levels
 
 
 def graph_tool(graph, seed):
     with tempfile.TemporaryDirectory() as folder:
-        np.save(file := Path(folder, "edges.npy"), np.array(graph.edges))
+        np.save(file := Path(folder, "edges.npy"), [*graph.edges(data="weight", default=1)])
         script = Path(__file__).with_name("graph_tool_peer.py")
         command = [os.environ["GRAPH_TOOL_PYTHON"], "-P", "-W", "ignore", script, file, str(seed)]
         printed = subprocess.check_output(command, env=os.environ | {"OMP_NUM_THREADS": "1"})
@@ -62,23 +68,29 @@ def graph_tool(graph, seed):
     return seconds, [dict(enumerate(level)) for level in levels]
 
 
-def contest(name, graph, measure):
+def contest(name, graph, measure, weighted=False):
     """Each method's scores, as a mean over seeds; `measure` takes partitions of the graph."""
     linked = [v for v in graph if graph.degree[v]]
     numbered = nx.relabel_nodes(graph.subgraph(linked), {v: i for i, v in enumerate(linked)})
-    peers = {"Infomap": infomap}
+    if weighted:
+        name += ", weighted"
+    else:
+        numbered = nx.Graph(list(numbered.edges))
+    methods, times = {"ours": (ours, SEEDS), "Infomap": (infomap, SEEDS)}, {}
     if "GRAPH_TOOL_PYTHON" in os.environ:
-        peers["graph-tool"] = graph_tool
-    times, seeds = {}, range(2 if len(graph) < 2000 else 1)
-    for method, call in {"ours": ours, **peers}.items():
-        runs = [call(numbered, seed) for seed in (range(5) if method == "ours" else seeds)]
+        methods["graph-tool"] = graph_tool, PEER_SEEDS if len(graph) < 2000 else 1
+    for method, (call, seeds) in methods.items():
+        runs = [call(numbered, seed) for seed in range(seeds)]
         scores = [measure([{linked[v]: g for v, g in p.items()} for p in ps]) for _, ps in runs]
-        times[method] = np.mean([seconds for seconds, _ in runs])
+        times[method] = np.median([seconds for seconds, _ in runs])
         errors = f" ± {np.round(sem(scores), 3)}" if len(runs) > 1 else ""
-        yield f"{name}, {method}: {np.mean(scores, axis=0).round(3)}{errors}"
-    for peer in peers:
-        goal = 30 if peer == "graph-tool" and len(graph) >= 1000 else None
-        yield Row(f"{name}, n = {len(graph):,}", times["ours"], peer, times[peer], goal)
+        levels = sorted({len(partitions) for _, partitions in runs})
+        yield f"{name}, {method}: {np.mean(scores, axis=0).round(3)}{errors}, levels {levels}"
+    times["Infomap's search alone"] = np.median([infomap(numbered, s, False)[0] for s in range(5)])
+    goals = {"graph-tool": 100} if weighted else {"graph-tool": 30, "Infomap": 0.5}
+    own = times.pop("ours")
+    for peer, seconds in times.items():
+        yield Row(f"{name}, n = {len(graph):,}", own, peer, seconds, goals.get(peer))
 
 
 def known_groups():
@@ -86,41 +98,84 @@ def known_groups():
         matrix, levels = planted(*shape, seed=2027, ragged=ragged)
         truths = [dict(enumerate(level)) for level in levels]
         yield f"{shape}{', ragged' if ragged else ''}", nx.from_scipy_sparse_array(matrix), truths
-    for name in filter(datasets.available, ("school", "football", "email")):
+    for name in filter(datasets.available, REAL):
         graph = datasets.network(name)
         truth = {v: group for v, group in graph.nodes(data="gt") if group != "Teachers"}
         grades = [{v: group[0] for v, group in truth.items()}] if name == "school" else []
         yield name, graph, [*grades, truth]
+    club = nx.karate_club_graph()
+    yield "karate", club, [dict(club.nodes(data="club"))]
+
+
+def protein_contests(name):
+    graph = datasets.network(name)
+    known = [set(members) & set(graph) for members in datasets.complexes().values()]
+    known = [members for members in known if len(members) > 2]
+
+    def measure(partitions):
+        matched, precision = complexes_matched(known, partitions)
+        return matched, precision, 2 / (len(known) / matched + 1 / precision)
+
+    for weighted in (False, True):
+        yield from contest(f"{name}: matched, precision, F", graph, measure, weighted)
 
 
 def false_groups():
-    """If the bits bound a p-value, a saving of x bits has a chance of at most 2^-x."""
-    bits = []
-    for n, count in ((20, 150), (60, 100), (200, 30), (1000, 5)):
+    found, drawn, rng = Counter(), Counter(), np.random.default_rng(2027)
+    for n, count in ((20, 120), (60, 100), (200, 60), (1000, 20)):
         for seed in range(1000, 1000 + count):
-            for network in map(Network.of, without_groups(n, seed).values()):
-                if network.ends.size:
-                    trees = [search.search(Weighted.of(network), key) for key in range(4)]
-                    bits.append(
-                        (max(t.score for t in trees) - one_group(Weighted.of(network)).score)
-                        / np.log(2)
-                    )
-    counts = {x: int(np.sum(np.array(bits) > x + 1e-6)) for x in (0, 1, 3, 7)}
-    return f"of {len(bits):,} graphs without groups, so many save over x bits: {counts}"
+            for kind, graph in without_groups(n, seed).items():
+                for weights, weighted in weighings(graph, rng).items():
+                    drawn[kind, weights] += 1
+                    found[kind, weights] += bool(find_groups(weighted, seed=seed))
+    yield f"false groups: {found.total()} in {drawn.total():,} graphs, {max(drawn.values())} a kind"
+    yield f"those by kind and weights: {dict(+found)}"
+    noise = [nx.gnm_random_graph(1000, 2000, seed) for seed in range(20)]
+    for regularized in (False, True):
+        tops = (infomap(graph, 1, regularized=regularized)[1][0] for graph in noise)
+        split = sum(len(set(top.values())) > 1 for top in tops)
+        yield f"Infomap, regularized={regularized}: groups in {split} of 20 ER graphs"
+
+
+def false_levels():
+    shapes = [((40,), 20, 200, 8), ((60,), 15, 442, 8), ((100,), 10, 800, 8), ((100,), 30, 300, 12)]
+    graphs = [planted(*shape, seed)[0] for shape in shapes for seed in range(1000, 1100)]
+    false = sum(len(find_groups(graph, seed=1).levels) > 1 for graph in graphs)
+    return f"a false level in {false} of {len(graphs)} flat partitions"
+
+
+def shapes():
+    makers = {
+        "star": nx.star_graph,
+        "K(2, n)": lambda n: nx.complete_bipartite_graph(2, n),
+        "pairs": lambda n: nx.caveman_graph(n // 2, 2),
+        "households": lambda n: nx.caveman_graph(n // 4, 4),
+        "path": nx.path_graph,
+    }
+    for name, make in makers.items():
+        for n in (10**4, 10**5):
+            yield Row(f"{name}, n = {n:,}", ours(make(n), 1)[0])
+    for count in (2, 20, 200):
+        matrix = planted((count, 10), 100, 3 * count + 20, 10, seed=1)[0]
+        yield Row(f"planted, {matrix.nnz // 2:,} edges", ours(matrix, 1)[0])
+    graph = with_weights(nx.from_scipy_sparse_array(matrix), lambda u, v: u * v % 97)
+    yield Row("the same with weights, from networkx", ours(graph, 1)[0])
 
 
 def run():
     ours(nx.karate_club_graph(), 0)
     for name, graph, truths in known_groups():
-        yield from contest(name, graph, lambda ps, ts=truths: [agreement(t, ps) for t in ts])
-    if datasets.available("collins", "proteins"):
-        graph = datasets.network("collins")
-        known = [set(members) & set(graph) for members in datasets.complexes().values()]
-        known = [members for members in known if len(members) > 2]
-        yield from contest(
-            "Collins: matched, precision", graph, lambda p: complexes_matched(known, p)
-        )
-    for count in (2, 20, 200):
-        matrix = planted((count, 10), 100, 3 * count + 20, 10, seed=1)[0]
-        yield Row(f"planted, {matrix.nnz // 2:,} edges", ours(matrix, 1)[0])
-    yield false_groups()
+        truths = [{v: x for v, x in truth.items() if graph.degree[v]} for truth in truths]
+
+        def measure(partitions, truths=truths):
+            return [agreement(truth, partitions) for truth in truths]
+
+        yield from contest(name, graph, measure)
+        if name in REAL and nx.is_weighted(graph):
+            yield from contest(name, graph, measure, weighted=True)
+    if datasets.available("collins", "krogan", "proteins"):
+        yield from protein_contests("collins")
+        yield from protein_contests("krogan")
+    yield from shapes()
+    yield from false_groups()
+    yield false_levels()

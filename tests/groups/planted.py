@@ -38,16 +38,27 @@ def planted(branching, size, ratio, degree, seed, ragged=False):
 
 
 def agreement(truth, partitions):
-    """The adjusted mutual information at the level that matches best."""
-    return max(
-        (
-            adjusted_mutual_info_score(
-                *zip(*((truth[v], p[v]) for v in truth if v in p), strict=True)
-            )
-            for p in partitions
-        ),
-        default=0.0,
-    )
+    """The adjusted mutual information at the best level. A vertex in no group is one of its own."""
+    found = ([str(level.get(v, f"alone {v}")) for v in truth] for level in partitions)
+    return max((adjusted_mutual_info_score([*truth.values()], x) for x in found), default=0.0)
+
+
+def with_weights(graph, weight_of):
+    """A copy, in which `weight_of(u, v)` weighs each edge."""
+    weighted = nx.Graph(graph)
+    weighted.add_weighted_edges_from((u, v, weight_of(u, v)) for u, v in graph.edges())
+    return weighted
+
+
+def weighings(graph, rng):
+    """The graph as it is, and with weights that hold no groups, by name."""
+    activity = dict(zip(graph, rng.lognormal(size=len(graph)), strict=True))
+    return {
+        "none": graph,
+        "random": with_weights(graph, lambda u, v: rng.lognormal()),
+        "by activity": with_weights(graph, lambda u, v: activity[u] * activity[v]),
+        "by degree": with_weights(graph, lambda u, v: graph.degree[u] * graph.degree[v]),
+    }
 
 
 def without_groups(n, seed):
@@ -66,6 +77,11 @@ def without_groups(n, seed):
         "power law, configuration": nx.Graph(nx.configuration_model(stubs.tolist(), seed=seed)),
         **{f"Barabási-Albert, {m}": nx.barabasi_albert_graph(n, m, seed) for m in (1, 3)},
         **{f"regular, {d}": nx.random_regular_graph(d, n, seed) for d in (1, 3, 8)},
+        "heavy hubs": nx.expected_degree_graph(5 * weights, seed, selfloops=False),
+        "two sides": nx.bipartite.gnmk_random_graph(n // 3, n - n // 3, 3 * n, seed),
+        "two sides, dense": nx.bipartite.random_graph(10, min(n, 300), 0.9, seed),
+        "ER, p = 0.9": nx.gnp_random_graph(min(n, 100), 0.9, seed),
+        "complete": nx.complete_graph(min(n, 80)),
         "uniform tree": nx.random_labeled_tree(n, seed=seed),
     }
 

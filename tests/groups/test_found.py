@@ -3,6 +3,7 @@ import math
 import pickle
 from collections import Counter
 from io import StringIO
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -10,15 +11,18 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import xlogy
 
 import padic
-from padic import PARG, Groups, datasets, export, find_groups, plots
-from padic.groups.dendrogram import dissolve_weak_nodes, nest
+from padic import PARG, datasets, export, find_groups, plots
+from padic.groups import cuts
+from padic.groups.dendrogram import nest
+from padic.groups.flattening import flatten
 from padic.groups.louvain import Weighted, renumber
-from padic.network import Network
+from padic.groups.pooling import pooled
 from padic.plots.style import png
 from tests import oracles
-from tests.groups.planted import agreement, complexes_matched, planted, without_groups
+from tests.groups.planted import agreement, complexes_matched, planted, with_weights, without_groups
 
 
 def path_to_root(tree, node):
@@ -31,14 +35,20 @@ def lowest_common(tree, u, v):
 
 def literal_score(graph, tree):
     """Pair by pair, for a graph on the vertices 0, 1, ... with none isolated."""
-    total, score = 2 * len(graph.edges), 0
+    degree = graph.degree(weight="weight")
+    total, score = 2 * graph.size("weight"), 0
     for node in range(len(tree.parents)):
         members = [v for v in graph if node in path_to_root(tree, tree.leaves[v])]
         pairs = [p for p in itertools.combinations(members, 2) if lowest_common(tree, *p) == node]
-        edges = sum(graph.has_edge(*pair) for pair in pairs)
-        expected = sum(graph.degree[u] * graph.degree[v] for u, v in pairs) / total
-        share = sum(graph.degree[v] for v in members) / total
-        score += math.log(math.factorial(edges) * share / (expected + share) ** (edges + 1) / 2)
+        edges = graph.edge_subgraph(pairs).size("weight")
+        means = np.array([degree[u] * degree[v] / total for u, v in pairs])
+        share = sum(degree[v] for v in members) / total
+        score += math.lgamma(edges + 1) + math.log(share / 2)
+        score -= (edges + 1) * math.log(means.sum() + share)
+        if edges:
+            p = np.average(means * edges / means.sum(), weights=means)
+            p = min(1, p / (1 + (p - edges / len(pairs)) ** 2 / 2))
+            score += edges / p * (xlogy(1 - p, 1 - p) + p)
         if children := np.flatnonzero(tree.parents == node).tolist():
             sizes = [
                 sum(c in path_to_root(tree, tree.leaves[v]) for v in members) for c in children
@@ -49,13 +59,24 @@ def literal_score(graph, tree):
     return score
 
 
+def rows_of(graph):
+    edges = np.array([*graph.edges(data="weight", default=1)], float)
+    return Weighted.of(edges[:, :2].T, edges[:, 2])
+
+
 def check_score(graph, groups, **options):
-    network = Network.of(graph)
-    tree = nest(Weighted.of(network), renumber(np.array(groups, np.int32)), **options)
-    for each in (tree, dissolve_weak_nodes(tree)):
+    tree = nest(rows_of(graph), renumber(np.array(groups, np.int32)), **options)
+    for each in (tree, flatten(tree)):
         assert each.score == pytest.approx(literal_score(graph, each), abs=1e-9)
-        assert set(Groups(network, 0, 0, each).levels.ravel()) == set(range(1, len(each.parents)))
     return tree
+
+
+def caves(seed, weighted):
+    graph = nx.relaxed_caveman_graph(5, 6, 0.1, seed=seed)
+    graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    graph = nx.convert_node_labels_to_integers(nx.k_core(graph, 1))
+    rng = np.random.default_rng(seed)
+    return with_weights(graph, lambda u, v: rng.uniform(0.1, 1.5)) if weighted else graph
 
 
 def test_the_score_is_the_literal_one_on_all_small_graphs():
@@ -66,13 +87,40 @@ def test_the_score_is_the_literal_one_on_all_small_graphs():
             check_score(graph, range(len(graph)), fuse=False, margin=-9.0)
 
 
-@given(st.integers(0, 10**6), st.integers(1, 12))
-def test_the_score_is_the_literal_one_after_pruning(seed, count):
-    graph = nx.relaxed_caveman_graph(5, 6, 0.1, seed=seed)
-    graph.remove_edges_from(list(nx.selfloop_edges(graph)))
-    graph = nx.convert_node_labels_to_integers(nx.k_core(graph, 1))
+@given(st.integers(0, 10**6), st.integers(1, 12), st.booleans())
+def test_the_score_is_the_literal_one_after_pruning(seed, count, weighted):
+    graph = caves(seed, weighted)
     groups = np.arange(len(graph)) * count // len(graph)
     assert check_score(graph, groups).score >= check_score(graph, groups, fuse=False).score - 1e-9
+
+
+def flat(groups):
+    parents = np.append(-1, np.zeros(groups.max() + 1, int))
+    return SimpleNamespace(parents=parents, leaves=groups + 1)
+
+
+@given(st.integers(0, 10**6), st.integers(3, 12), st.booleans())
+def test_pooling_raises_the_literal_score_of_flat_groups(seed, count, weighted):
+    graph = caves(seed, weighted)
+    groups = renumber((np.arange(len(graph)) * count // len(graph)).astype(np.int32))
+    if (fewer := pooled(rows_of(graph), groups)) is not None:
+        assert literal_score(graph, flat(fewer)) > literal_score(graph, flat(groups)) - 1e-9
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 5), st.integers(1, 6), st.floats(0.001, 0.05)), min_size=1)
+)
+def test_the_cuts_are_the_best_of_all_choices(spans):
+    first, length, worth = map(np.array, zip(*spans, strict=True))
+    stop = np.minimum(first + length, 6)
+
+    def merit(chosen):
+        stands = np.array([(first <= cut) & (cut < stop) for cut in chosen])
+        shown = worth @ stands.any(axis=0) + cuts.AGAIN * (stands @ worth).sum()
+        return shown - cuts.MIN_WORTH * len(chosen)
+
+    every = [(*some, 5) for k in range(6) for some in itertools.combinations(range(5), k)]
+    assert merit(cuts._best_cuts(first, stop, worth, 6)) == pytest.approx(max(map(merit, every)))
 
 
 @pytest.fixture(scope="module")
@@ -103,15 +151,17 @@ def test_the_labels_balls_are_the_groups(found):
 def test_the_tables(found):
     graph, groups = found
     frame, table = groups.to_frame(), groups.table()
-    assert list(frame) == ["level 1", "level 2", "confidence", "isolated"]
+    assert list(frame) == ["level 1", "level 2", "confidence", "isolated", "town"]
     assert list(frame.index) == list(graph) and frame.isolated.sum() == 1
-    assert frame.loc["=alone"].isna().sum() == 3 and frame.confidence.mean() > 0.95
+    assert frame.loc["=alone"].isna().sum() == 4 and frame.confidence.mean() > 0.95
     for group, row in table.iterrows():
         members = frame.index[frame[f"level {row.level:.0f}"].fillna(0) == group]
-        inside = row.links + table.links[table.parent == group].sum()
-        assert (len(members), len(graph.subgraph(members).edges)) == (row["size"], inside)
-    assert (table.bits > 10).all()
-    assert table.members[1].split(", ") == [
+        assert (len(members), len(graph.subgraph(members).edges)) == (row["size"], row.links)
+        above = frame.loc[members, "level 1"] if row.level == 2 else [0]
+        assert set(above) == {row.parent}
+    assert (table.bits > 10).all() and list(table.index) == [1, 2, 3, *range(1, 13)]
+    assert len(groups.ratio.chances) == len(groups.levels) + 1
+    assert table.members.iloc[0].split(", ") == [
         str(v) for v, g in groups.partitions[0].items() if g == 1
     ]
 
@@ -169,6 +219,8 @@ def test_pictures(found):
         plots.treemap(row[0], groups, "town")
         plots.matrix(row[1], groups)
         plots.link_rates(row[2], groups)
+    assert {text.get_text() for text in axes[0, 0].texts} == set(map(str, range(1, 13)))
+    assert [text.get_text() for text in axes[0, 1].get_yticklabels()] == [*map(str, range(1, 13))]
     assert png(fig).startswith(b"\x89PNG")
     assert axes[0, 0].get_legend().get_texts()[0].get_text() == r"\$0\$"
     assert np.count_nonzero(axes[0, 1].images[0].get_array()) == 2 * len(found[0].edges)
@@ -222,18 +274,59 @@ def test_line_lists_and_memberships_cannot_show_groups(text):
 
 
 @pytest.mark.parametrize(
-    ("name", "digits", "goal"),
-    [("school", 2, 0.92), ("school", 1, 0.87), ("football", 9, 0.87), ("email", 9, 0.67)],
+    ("name", "weight", "goal"),
+    [
+        ("school", "weight", 0.99),
+        ("high-school", "weight", 0.99),
+        ("workplace", "weight", 0.87),
+        ("school", None, 0.92),
+        ("high-school", None, 0.99),
+        ("workplace", None, 0.68),
+        ("football", None, 0.87),
+        ("email", None, 0.67),
+    ],
 )
-def test_real_groups(sources, name, digits, goal):
+def test_real_groups(sources, name, weight, goal):
     graph = datasets.network(name)
-    truth = {v: str(group)[:digits] for v, group in graph.nodes(data="gt") if group != "Teachers"}
-    scores = [agreement(truth, find_groups(graph, seed=seed).partitions) for seed in range(5)]
-    assert np.mean(scores) >= goal
+    truth = {v: x for v, x in graph.nodes(data="gt") if x != "Teachers" and graph.degree[v]}
+    runs = [find_groups(graph, weight=weight, seed=seed) for seed in range(30)]
+    assert np.mean([agreement(truth, run.partitions) for run in runs]) >= goal
+    assert {run.weights for run in runs} == {"used" if weight else "none"}
 
 
-def test_protein_complexes(sources):
-    graph = datasets.network("collins")
+def test_the_doctors_are_a_group_by_their_time_together(sources):
+    ward = datasets.network("hospital")
+    doctors = {v for v, role in ward.nodes(data="gt") if role == "MED"}
+    for seed in range(5):
+        groups = nx.utils.groups(find_groups(ward, seed=seed).partitions[0]).values()
+        assert max(len(doctors & group) / len(doctors | group) for group in groups) > 0.6
+    assert padic.assess(ward, seed=1).outcome == "groups"
+    assert padic.assess(ward, weight=None, seed=1).outcome == "chance"
+
+
+@pytest.mark.parametrize(("name", "count", "goal"), [("collins", 145, 0.70), ("krogan", 169, 0.47)])
+def test_protein_complexes(sources, name, count, goal):
+    graph, scores = datasets.network(name), []
     known = [c for c in (set(c) & set(graph) for c in datasets.complexes().values()) if len(c) > 2]
-    scores = [complexes_matched(known, find_groups(graph, seed=s).partitions) for s in range(3)]
-    assert len(known) == 145 and (np.mean(scores, axis=0) >= (100, 0.65)).all()
+    for seed in range(3):
+        found = find_groups(graph, seed=seed)
+        matched, precision = complexes_matched(known, found.partitions)
+        scores.append(2 / (count / matched + 1 / precision))
+        assert max(Counter(found.partitions[-1].values()).values()) < 300
+    assert len(known) == count and np.mean(scores) > goal
+
+
+def test_overlapping_sets_get_recall_and_precision():
+    found = find_groups(nx.ring_of_cliques(4, 8), seed=1)
+    known = {
+        "whole": [*range(8)],
+        "most": [*range(2, 10)],
+        "across": [7, 8, 16, 24],
+        "few": [1, 99],
+    }
+    for given_as in (known, [set(map(str, members)) for members in known.values()]):
+        assert found.compare(given_as)["any level"].tolist() == pytest.approx(
+            [2 / 3, 1 / 4, 4 / 11]
+        )
+    with pytest.raises(ValueError, match="no known set has 3 members"):
+        found.compare([{"x", "y", "z"}])

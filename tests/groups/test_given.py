@@ -1,5 +1,6 @@
 """Real groups: counts against a loop over pairs, the test's level, and the prime."""
 
+import functools
 import itertools
 import pickle
 import re
@@ -100,6 +101,93 @@ def test_a_level_is_tested_given_the_one_above():
     assert ties <= stats.binom.isf(0.01, 39 * trials, 6 / 34_650)
 
 
+def poisson_regression(design, counts):
+    """The coefficients and their covariance, by Newton's method."""
+    beta = np.linalg.lstsq(design, np.full(len(counts), np.log(np.mean(counts))))[0]
+    for _ in range(30):
+        means = np.exp(design @ beta)
+        covariance = np.linalg.pinv(design.T @ (means[:, None] * design), rcond=1e-13)
+        beta = beta + covariance @ design.T @ (counts - means)
+    return beta, covariance
+
+
+@functools.cache
+def expected_by_activity(units, linked):
+    """Each pair of vertices shares evenly in what its two units expect."""
+    counts = Counter(tuple(sorted(pair)) for pair in units)
+    edges = Counter(tuple(sorted(pair)) for pair in itertools.compress(units, linked))
+    design = np.eye(np.max(units) + 1)[list(counts)].sum(axis=1)
+    beta = poisson_regression(design, np.array([edges[pair] for pair in counts]))[0]
+    means = dict(zip(counts, np.exp(design @ beta), strict=True))
+    return np.array([means[pair] / counts[pair] for pair in map(tuple, np.sort(units))])
+
+
+@pytest.mark.parametrize("sizes", [(15, 15, 15, 15), (40, 10, 6, 8)])
+def test_the_preferences_are_those_of_a_regression_on_all_pairs(sizes):
+    graph, _ = blocks(list(sizes), 0.6, 0.15)
+    house = np.repeat(range(4), sizes)
+    u, v = np.triu_indices(len(graph), 1)
+    shared = np.column_stack([house[u] // 2 == house[v] // 2, house[u] == house[v]])
+    design = np.hstack([shared, np.eye(len(graph))[u] + np.eye(len(graph))[v]])
+    beta, covariance = poisson_regression(design, nx.to_numpy_array(graph)[u, v])
+    columns = {"town": dict(enumerate(house // 2)), "house": dict(enumerate(house))}
+    for k, level in enumerate(fit_groups(graph, columns, permutations=19, seed=1).levels[1:]):
+        assert level.preference == pytest.approx(np.exp(beta[k]), rel=1e-4)
+        width = np.log(level.preference_high / level.preference_low)
+        assert 1 <= width / (2 * 1.96 * covariance[k, k] ** 0.5) < 1.15  # It is a little cautious.
+
+
+def by_activity(activities, same, preference, degree, rng):
+    rates = np.outer(activities, activities) * np.where(same[:, None] == same, preference, 1)
+    chances = rates * degree * len(rates) / rates.sum()
+    return nx.from_numpy_array(np.triu(rng.random(rates.shape) < chances, 1), edge_attr=None)
+
+
+@pytest.mark.parametrize("preference", [1, 3])
+def test_the_preference_allows_for_one_large_active_group(preference):
+    ward, rng, trials = np.repeat(range(4), [150, 30, 30, 30]), np.random.default_rng(1), 100
+    covered = claimed = 0
+    for seed in range(trials):
+        graph = by_activity(np.where(ward == 0, 2, 1), ward, preference, 10, rng)
+        fit = fit_groups(graph, {"ward": dict(enumerate(ward))}, permutations=39, seed=seed)
+        covered += fit.levels[1].preference_low < preference < fit.levels[1].preference_high
+        claimed += "rises" in fit.reason
+    assert covered >= stats.binom.ppf(0.005, trials, 0.95)
+    assert claimed == trials if preference > 1 else claimed <= stats.binom.isf(0.01, trials, 0.05)
+
+
+def test_a_level_that_differs_only_in_activity_is_not_certified():
+    house, rng, trials = np.repeat(range(24), 10), np.random.default_rng(1), 100
+    columns = {"town": dict(enumerate(house >= 16)), "house": dict(enumerate(house))}
+    alarms = 0
+    for seed in range(trials):
+        graph = by_activity(np.where(house < 16, 2, 1), house, 8, 12, rng)
+        _, town, own = fit_groups(graph, columns, permutations=39, seed=seed).levels
+        alarms += town.p_value <= 0.05
+        assert own.p_value <= 0.05
+    assert alarms <= stats.binom.isf(0.01, trials, 0.05)
+
+
+def test_weights_alone_show_given_groups_and_noise_is_left_aside():
+    rng, graph = np.random.default_rng(1), nx.complete_graph(30)
+    sides, alarms, used, trials = {"side": {v: v < 15 for v in graph}}, 0, 0, 200
+    for u, v, own in graph.edges(data=True):
+        own["weight"] = rng.lognormal((u < 15) == (v < 15))
+    fit = fit_groups(graph, sides, seed=1)
+    assert fit.weights == "used" and "groups explain" in fit.verdict and "were used" in repr(fit)
+    assert fit.levels[1].preference_low > 1
+    assert fit_groups(graph, sides, weight=None, seed=1).p_value == 1
+    graph, _ = blocks([15, 15], 0.6, 0.2)
+    for seed in range(trials):
+        nx.set_edge_attributes(
+            graph, dict(zip(graph.edges, rng.random(999), strict=False)), "weight"
+        )
+        used += fit_groups(graph, sides, permutations=39, seed=seed).weights == "used"
+        drawn = {"side": dict(enumerate(rng.permutation(30) < 15))}
+        alarms += fit_groups(graph, drawn, permutations=39, seed=seed).p_value <= 0.05
+    assert max(alarms, used) <= stats.binom.isf(0.01, trials, 0.05)
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_each_levels_p_value_matches_a_count_of_all_arrangements(seed):
     graph = nx.gnp_random_graph(9, 0.5, seed=seed)
@@ -111,7 +199,10 @@ def test_each_levels_p_value_matches_a_count_of_all_arrangements(seed):
         pairs = [(u, v) for u, v in pairs if above[u] == above[v] and parts[u] != parts[v]]
         inside = np.array([own[u] == own[v] for u, v in pairs])
         linked = np.array([graph.has_edge(u, v) for u, v in pairs])
-        return (inside[linked].sum() - inside.mean() * linked.sum()) / inside.std()
+        units = tuple((parts[u], parts[v]) for u, v in pairs)
+        expected = expected_by_activity(units, tuple(linked))
+        share = expected[inside].sum() / linked.sum()
+        return (inside[linked].sum() - expected[inside].sum()) / np.sqrt(share * (1 - share))
 
     towns = [np.array(order)[house] for order in itertools.permutations([0, 0, 1, 1, 1])]
     orders = itertools.product(itertools.permutations(house[:3]), itertools.permutations(house[3:]))
@@ -154,7 +245,7 @@ def test_labels_hold_the_groups_and_the_model_is_a_working_one():
 @pytest.mark.parametrize(
     "sizes, inside, between, reason",
     [
-        ([20] * 4, 0.05, 0.4, "No one ratio"),
+        ([20] * 4, 0.05, 0.4, "how they stick together"),
         ([20] * 4, 0.2, 0.2, "not shown to differ"),
     ],
 )

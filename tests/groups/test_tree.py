@@ -25,7 +25,7 @@ def test_levels_labels_and_members_are_those_of_the_paths(paths):
     for group, row in tree.table(range(len(paths))).iterrows():
         members = placed[tree.levels[row.level - 1] == group]
         assert row.members == ", ".join(map(str, members))
-        assert row["size"] == len(members) == tree.sizes[group]
+        assert row["size"] == len(members)
     assert tree.to_newick(range(len(paths))).count(",") == len(paths) - 1
 
 

@@ -622,7 +622,7 @@ def test_attributes_and_the_reason_for_sizes_alone(read):
 
 
 def test_the_report_counts_what_was_merged_and_left_out(read):
-    graph = read("from,to,weight\na,b,1\nb,a,3\na,a,5\nb,c,0.1\nd,,1\n", threshold=1, nodes=6)
+    graph = read("from,to,score\na,b,1\nb,a,3\na,a,5\nb,c,0.1\nd,,1\n", threshold=1, nodes=6)
     assert graph["a"]["b"]["weight"] == 3
     assert {
         "Read 'network.csv' (edge list). Vertices: 6. Edges: 1.",

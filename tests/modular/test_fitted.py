@@ -8,8 +8,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from padic import PARG, datasets
-from padic.groups.dendrogram import Nesting
+from padic import PARG, GroupTree, datasets
 from padic.modular import ModularModel, compare, decompose, fit_model, lookalikes
 from padic.modular.fitted import rewire_prime
 from tests.modular import oracles
@@ -51,7 +50,7 @@ def test_a_rewired_outer_graph_is_prime_with_the_same_degrees_and_groups(n, degr
     before, count = root.outer_edges(), len(root.children)
     sizes, group = rng.choice([1, 1, 2, 5], count), rng.integers(2, 5, count)
     parents = np.array([-1, 0, 0, 1, 1])  # Groups 3 and 4 lie under node 1.
-    after = rewire_prime(before, sizes, Nesting(group, parents, *np.zeros((4, 5))), rng)
+    after = rewire_prime(before, sizes, GroupTree(parents, group, np.array([0, 1, 2, 2, 2])), rng)
 
     def facts(ends):
         pairs = [set(pair) for pair in group[ends.T].tolist()]
