@@ -79,7 +79,7 @@ Explorer(
 # ## A real one
 #
 # These are one day's contacts in a primary school (SocioPatterns, Stehlé et al. 2011). The circles
-# are the groups that we find from the contacts alone. The colours are the real classes.
+# are the groups that we find from the contacts and their lengths. The colours are the real classes.
 
 # %% tags=["nbval-ignore-output"]
 if datasets.available("school"):

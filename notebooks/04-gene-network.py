@@ -185,8 +185,8 @@ if datasets.available("genes"):
     plt.show()
 
 # %% [markdown]
-# The big clusters are nests of small, dense groups of genes. One loose group holds the tiny
-# components. So there is a hierarchy here, and even one ratio, but not the paper's equal blocks.
+# The big clusters are nests of small, dense groups of genes. The grey dots fit none. So
+# there is a hierarchy here, but with neither the paper's equal blocks nor its one ratio.
 #
 # ## Things to try
 #

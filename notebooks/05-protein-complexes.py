@@ -17,7 +17,6 @@
 
 # %%
 import matplotlib.pyplot as plt
-import networkx as nx
 import pandas as pd
 
 from padic import ER, PARG, datasets, find_groups, fit, plots, similarity, size_distribution
@@ -179,25 +178,22 @@ verdicts.loc[
 #
 # That graph was made from the complexes, so it cannot help to find them. The measured interactions
 # of Collins et al. (2007) can. We let `find_groups` ([notebook 14](14-find-the-groups.ipynb)) see
-# only those, and count a complex as found if a group shares much of it: the overlap squared is at
-# least a quarter of the product of their sizes.
+# only those and their confidence scores, and count a complex as found if a group shares much of it:
+# the overlap squared is at least a quarter of the product of their sizes.
 
 # %% tags=["nbval-ignore-output"]
 if datasets.available("collins", "proteins"):
     collins = datasets.network("collins")
     groups = find_groups(collins, seed=1)
-    found = [g for level in groups.partitions for g in nx.utils.groups(level).values()]
-    known = [set(members) & set(collins) for members in datasets.complexes().values()]
-    known = [members for members in known if len(members) > 2]
-    hits = sum(any(4 * len(g & c) ** 2 >= len(g) * len(c) for g in found) for c in known)
-    print(groups, f"Complexes of three or more that are found: {hits} of {len(known)}.", sep="\n")
+    print(groups, groups.compare(datasets.complexes()).round(2), sep="\n\n")
     fig, (left, right) = plots.figure(2, height=4.2)
     plots.treemap(left, groups)
     plots.matrix(right, groups)
     plt.show()
 
 # %% [markdown]
-# Most complexes come back as groups, and many nest in larger ones, with no one ratio.
+# Most complexes come back as groups (the recall), and most groups are complexes (the precision).
+# Many nest in larger ones, with no one ratio.
 #
 # ## Things to try
 #

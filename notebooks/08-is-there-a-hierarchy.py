@@ -228,7 +228,7 @@ print(two_sided.rewired.cycles, two_sided.rewired.triangles, two_sided.finding, 
 #
 # | A link is | By construction | It is held against |
 # |---|---|---|
-# | A contact or an interaction | | Its rewirings, and the search for groups |
+# | A contact or an interaction | | Its rewirings, and the search for groups, with any weights |
 # | An infection, a shared group, or a distance under a cut | Trees or cliques | The sizes' ladder |
 # | A correlation, or another similarity | Triangles | Pure noise, by the evidence for groups |
 #

@@ -103,6 +103,7 @@ except padic.UnclearFile as error:
 # | Your file | What it needs |
 # |---|---|
 # | An edge list, also from SNAP, KONECT, STRING or Cytoscape | perhaps `source=` and `target=` |
+# | A log, whose rows or durations add up to weights | perhaps `weight=` and `repeats=` |
 # | A line list, with one or several infectors in a cell | the same, for infector and case |
 # | A membership table, such as case and venue | perhaps `source=` and `group=` |
 # | Similarities or correlations, as a list or a matrix | `threshold=`, perhaps `absolute=True` |
@@ -143,7 +144,8 @@ graph = padic.read_network(survey, weight="minutes", threshold=15, nodes=people)
 print(graph.graph["report"])
 
 # %% [markdown]
-# The 40 brief contacts are left out, and four people whom no row names are added.
+# One brief contact adds to a long one of the same pair. The other 39 are left out, and four people
+# whom no row names are added.
 #
 # ## Would chance have done as well?
 #

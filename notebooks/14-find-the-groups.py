@@ -11,9 +11,11 @@
 #
 # [Notebook 08](08-is-there-a-hierarchy.ipynb) can say that a network is more than chance. Hua &
 # Hovestadt (2021) leave open the next step: to find the hierarchy, and map it onto the world. Here
-# we find nested groups from the links alone, in a school that does not tell us its classes.
+# we find nested groups from the links and their weights, in a school that does not tell us its
+# classes.
 
 # %%
+import itertools
 import math
 
 import matplotlib.pyplot as plt
@@ -21,9 +23,10 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from IPython.display import display
+from scipy.special import xlogy
 from scipy.stats import sem
 
-from padic import PARG, datasets, find_groups, fit_groups, plots
+from padic import PARG, assess, datasets, find_groups, fit_groups, plots
 from padic.widgets import Explorer, slider
 
 # %% [markdown]
@@ -38,31 +41,38 @@ from padic.widgets import Explorer, slider
 # degrees. Averaged over an exponential prior for $\lambda$, with mean $1/b$, their edges have the
 # likelihood $e!\, b / (W + b)^{e + 1}$. One more bit says whether a group splits.
 #
+# That counts edges as Poisson, which gives each pair of a clique a chance of only $1/e$. But a pair
+# has at most one edge. If it has one with the chance $p$, knowing so gains $(1 - p) \ln(1 - p) + p$
+# on average, or that over $p$ for each edge. For $p$ we take the chance of a typical linked pair,
+# damped where hubs put it far above the share of pairs that are linked.
+#
 # Take two cliques of eight, joined by one edge. Without groups, all 57 edges have a rate near 1.
-# Split into the cliques, 56 of them have a rate near 2, and gain about a bit each. To say who is
-# where takes about a bit a vertex, and some more for the sizes. So we expect about 30 bits. A split
-# that cuts both cliques in half should gain nothing, and only pay.
+# Split into the cliques, 56 of them have a rate near 2, which gains a bit each. Their $p$ rises
+# from a half to 1, which gains another. To say who is where takes about a bit a vertex, and some
+# more for the sizes. So we expect about 85 bits. A split that cuts both cliques in half should only
+# pay.
 
 
 # %%
 def bits(graph, groups):
     total = 2 * len(graph.edges)
 
-    def score(parts, edges):
-        degrees = np.array([sum(degree for _, degree in graph.degree(part)) for part in parts])
-        expected, share = (
-            (degrees.sum() ** 2 - degrees @ degrees) / (2 * total),
-            sum(degrees) / total,
-        )
-        return math.log2(math.factorial(edges) * share / (expected + share) ** (edges + 1) / 2)
+    def score(pairs, members):
+        edges = sum(graph.has_edge(u, v) for u, v in pairs)
+        means = np.array([graph.degree[u] * graph.degree[v] / total for u, v in pairs])
+        share = sum(graph.degree[v] for v in members) / total
+        likelihood = math.factorial(edges) * share / (means.sum() + share) ** (edges + 1) / 2
+        p = np.average(means * edges / means.sum(), weights=means)
+        p = min(1, p / (1 + (p - edges / len(pairs)) ** 2 / 2))
+        return math.log2(likelihood) + edges / p * (xlogy(1 - p, 1 - p) + p) / math.log(2)
 
-    inside = [len(graph.subgraph(group).edges) for group in groups]
-    split = score(groups, len(graph.edges) - sum(inside))
-    split += sum(score([[v] for v in group], e) for group, e in zip(groups, inside, strict=True))
+    every = set(itertools.combinations(graph, 2))
+    inside = [set(itertools.combinations(group, 2)) for group in groups]
+    split = score(every.difference(*inside), graph) + sum(map(score, inside, groups))
     n, k = len(graph), len(groups)
     ways = math.factorial(n) / math.prod(math.factorial(len(group)) for group in groups)
     cost = math.log2(ways / math.factorial(k) * math.comb(n - 1, k - 1) * k * (k - 1))
-    return split - cost - score([[v] for v in graph], len(graph.edges))
+    return split - cost - score(every, graph)
 
 
 cliques = nx.barbell_graph(8, 0)
@@ -72,10 +82,14 @@ print(f"find_groups:     {find_groups(cliques, seed=1).bits:.1f} bits")
 
 # %% [markdown]
 # `find_groups` has the same score, for trees of any depth: each pair takes the rate of the smallest
-# group that holds both. It searches in four steps. Louvain's method proposes groups, at several
-# resolutions. Average linkage builds a tree over them, and each node that does not pay is
-# dissolved. Vertices move to the groups that suit them. Then each group is split again, until the
-# score stops rising. Groups are reported if they save more than 7 bits.
+# group that holds both. Louvain's method proposes groups. Average linkage builds a tree over them,
+# and each node that does not pay is dissolved. Vertices move to the groups that suit them. Then
+# each group is split again, until the score stops rising. Groups are reported if they save more
+# than 7 bits, and if a second score, with each edge's own $p$, does not lose as many.
+#
+# The score must put every vertex somewhere, but the report need not. A group is connected, has
+# three members or more, and links more than its degrees predict. What tight groups merely leave
+# over is no group, and its vertices are counted as fitting none.
 #
 # ## A hierarchy that we planted
 #
@@ -136,17 +150,19 @@ plt.show()
 Explorer(draw, ratio=slider("Ratio", 6, 1, 20), degree=slider("Mean degree", 4, 2, 20))
 
 # %% [markdown]
-# ## A real school
+# ## A real school, and what weights add
 #
 # For one day, 236 pupils and teachers of a primary school wore sensors that recorded who faced whom
-# (SocioPatterns, Stehlé et al. 2011). It has five grades of two classes. `find_groups` sees only
-# the contacts; the colours are added afterwards.
+# (SocioPatterns, Stehlé et al. 2011). It has five grades of two classes. Each link weighs its
+# seconds of contact, and a few links hold most of those. So `find_groups` uses only their order: a
+# link counts as its rank, from 0 to 1, raised to the power 1/4, 1 or 4. The power with the most
+# bits wins, if it saves 7 more than counting all links alike. The colours are added afterwards.
 
 # %% tags=["nbval-ignore-output"]
 if datasets.available("school"):
     school = datasets.network("school")
     groups = find_groups(school, seed=1)
-    fig, (left, right) = plots.figure(2, width=10, height=4.4)
+    fig, (left, right) = plots.figure(2, width=11, height=4.4)
     plots.treemap(left, groups, "gt")
     plots.matrix(right, groups)
     plt.show()
@@ -155,12 +171,67 @@ if datasets.available("school"):
     display(groups, groups.compare(known).round(2), groups.table().drop(columns="members").round(1))
 
 # %% [markdown]
-# The finest groups are classes, or both classes of a grade, and the teachers land among pupils. The
-# match is close but not whole. The two classes of the third grade, and of the fifth, mix so freely
-# that they come out as one, and a class may split. In the table, a `rate` of 5 means five times the
-# links that the degrees alone would give. `groups.to_frame()` has a row for each person, with how
-# sure their place is, and `padic.export` writes it as CSV, as GraphML for Cytoscape or Gephi, or as
-# a Newick tree.
+# The ten finest groups are the ten classes, each with a teacher. Their numbers stand in the
+# circles, beside the matrix and in the table; the dark ones on the rims are those of level 1. Only
+# two of the five grades come back, the third and the fifth. The four youngest classes mix as one,
+# and the fourth grade's two stay apart. A `rate` of 5 means five times the links that degrees would
+# give.
+#
+# Do weights always help? Here are four records of contact, with the agreement between the best
+# level and the known classes, departments or roles. Each is a mean over ten seeds, with its error.
+
+
+# %% tags=["nbval-ignore-output"]
+def agreement(graph, weight):
+    known = {"gt": {v: name for v, name in graph.nodes(data="gt") if name != "Teachers"}}
+    runs = (find_groups(graph, weight=weight, seed=seed).compare(known) for seed in range(10))
+    scores = [np.max(run.to_numpy(), initial=0) for run in runs]
+    return f"{np.mean(scores):.3f} ± {sem(scores):.3f}"
+
+
+names = list(filter(datasets.available, ["school", "high-school", "workplace", "hospital"]))
+networks = {name: datasets.network(name) for name in names}
+rows = [[agreement(graph, None), agreement(graph, "weight")] for graph in networks.values()]
+pd.DataFrame(rows, names, ["links alone", "with weights"])
+
+# %% [markdown]
+# Classes show in the links alone. In the workplace and the hospital (Génois & Barrat 2018; Vanhems
+# et al. 2013) nearly everyone meets many others briefly, and the groups lie in how long. By its
+# links the ward could be chance. By their weights, the doctors are a group:
+
+# %% tags=["nbval-ignore-output"]
+if "hospital" in networks:
+    for weight in (None, "weight"):
+        print(f"weight={weight!r}:", assess(networks["hospital"], weight=weight, seed=1).finding)
+    ward = find_groups(networks["hospital"], seed=1).to_frame()
+    display(pd.crosstab(ward["level 1"], ward["gt"]))
+
+# %% [markdown]
+# `to_frame()` has a row for each person, with their attributes, and `padic.export` writes it as
+# CSV, as GraphML for Cytoscape or Gephi, or as a Newick tree.
+#
+# ## How sure is a place?
+#
+# That table has a `confidence` too. All vertices wander among the groups, each as the links make
+# likely, and the confidence is the share of the time that one spends in its own. If it means what
+# it says, then of those with 0.7, seven in ten are right. We check that on ten sparse PARGs of five
+# towns, where a group counts as the town that most of it is from.
+
+# %%
+frames = []
+for seed in range(10):
+    graph = PARG("5.150_151", p=4 / 749, ratio=25).graph(seed)
+    frame = find_groups(graph, seed=1).to_frame().dropna()
+    town = frame.index.to_series() % 151
+    right = town == town.groupby(frame["level 1"]).transform(lambda towns: towns.mode()[0])
+    frames.append(frame.assign(right=right, links=[min(graph.degree[v], 4) for v in frame.index]))
+by_links = pd.concat(frames).groupby("links")
+by_links.agg(
+    confidence=("confidence", "mean"), right=("right", "mean"), error=("right", "sem")
+).round(3)
+
+# %% [markdown]
+# The confidence follows the share that is right, from one link to four or more.
 #
 # ## Is it p-adic?
 #
@@ -173,12 +244,41 @@ if datasets.available("school"):
 if datasets.available("school"):
     plots.link_rates(plots.figure(width=6)[1], groups)
     plt.show()
-    display(fit_groups(school, known, seed=1))
+    display(fit_groups(school, known, weight=None, seed=1))
 
 # %% [markdown]
-# Both levels are real: no other pairing of the classes does as well as the grades. But the chance
-# rises 2.5 times and then 3.0 times. That is near to one ratio, though with 25,000 pairs not near
-# enough. It is far from the paper's model, where classes of 25 need a prime, and so a ratio, of 29.
+# The found levels bend away from the line. Both real levels matter, but the chance rises 2.5 times
+# and then 3.0 times. That is near to one ratio, though with 25,000 pairs not near enough. It is far
+# from the paper's model, where classes of 25 need a prime, and so a ratio, of 29. The *preference*
+# allows for some pupils being more active than others, and here changes little.
+#
+# But the answer turns on the middle level. Ten classes can be paired in 945 ways, so we try all.
+
+
+# %% tags=["nbval-ignore-output"]
+def pairings(names):
+    if not names:
+        yield []
+    for other in names[1:]:
+        for rest in pairings([name for name in names[1:] if name != other]):
+            yield [(names[0], other), *rest]
+
+
+if datasets.available("school"):
+    members = classes.groupby(classes).groups
+    between = {
+        (one, other): nx.cut_size(school, members[one], members[other])
+        for one, other in itertools.combinations(members, 2)
+    }
+    best = sorted(pairings(list(members)), key=lambda pairs: -sum(map(between.get, pairs)))
+    for pairs in best[:3]:
+        print(f"{sum(map(between.get, pairs))} links:", *map("+".join, pairs))
+    paired = classes.map({name: "+".join(pair) for pair in best[0] for name in pair})
+    print(fit_groups(school, {"pair": paired, "class": classes}, weight=None, seed=1).ratio)
+
+# %% [markdown]
+# The real grades come second. Pairing 1A with 2A, and 1B with 2B, holds more links, and then one
+# ratio does serve. We picked that pairing for its links, so this is no test of it.
 #
 # ## Football, and nothing at all
 #
@@ -205,17 +305,19 @@ find_groups(noise, seed=1)
 # %% [markdown]
 # ## The answer
 #
-# The links alone give back most of a school's grades and classes, and give nothing where there is
-# nothing. The school is a hierarchy with p-adic labels, but not quite with one ratio.
+# Contacts and their weights give back all of a school's classes and two of its five grades, and
+# give nothing where there is nothing. The school is a hierarchy with p-adic labels, but its real
+# grades do not quite have one ratio.
 #
 # In a true code, chance saves $x$ bits at most once in $2^x$, however hard one searches. Ours is
 # only close to a code, so that bound is observed and not proved: the benchmark `groups` counts it
-# on graphs with hubs, regular graphs, trees and ER. Groups describe a network, and prove no cause.
-# Geometry and cliques make them too. `groups.graph()` draws a look-alike, to see what else they
-# account for.
+# on graphs with hubs, two sides, trees and ER, with weights and without. Groups describe a network,
+# and prove no cause. Geometry and cliques make them too. `groups.graph()` draws a look-alike, to
+# see what else they account for.
 #
 # ## Things to try
 #
 # 1. At mean degree 12, lower the ratio until the groups vanish. What do the last ones look like?
-# 2. Run `find_groups(nx.random_geometric_graph(300, 0.12, seed=1), seed=1)`. What are its groups?
+# 2. Find the groups of `plane = nx.random_geometric_graph(300, 0.12, seed=1)`, and see where they
+#    lie: `nx.draw(plane, plane.nodes(data="pos"), node_color=found.levels[-1], cmap="tab20")`.
 # 3. Compare `nx.average_clustering` of the school and of `groups.graph(seed=1)`.

@@ -229,7 +229,7 @@ class GroupFit(Result):
         if self.weights != "none":
             blocks.append(WEIGHTS[self.weights])
         blocks.append(
-            f"{self.ratio} These raw chances ignore activity." if self._sticks else NO_RATIO
+            f"{self.ratio} That makes no allowance for activity." if self._sticks else NO_RATIO
         )
         if scores := ", ".join(f"{name!r} {x:.2f}" for name, x in self.agreement.items()):
             blocks.append(f"Agreement with the groups that the edges show, from 0 to 1: {scores}.")

@@ -126,7 +126,7 @@ def _weights(result: Evidence) -> list[str]:
         return []
     if result.groups:
         return [WEIGHTS[result.groups.weights]]
-    return ["The weights were left aside: they show no groups either."]
+    return ["The weights gave no evidence of groups, and were left aside."]
 
 
 def _tests(result: Evidence) -> list[str]:

@@ -25,9 +25,11 @@ METHODS = (
     "explanation that suits the data: {explanations}. The p-value is the largest over these, and "
     "chance is rejected at 0.05. Any R and k are maximum-likelihood estimates for a negative "
     "binomial branching process, with 95% profile intervals. Any found groups minimise the "
-    "description length of a nested, degree-corrected block model; where rewirings leave chance "
+    "description length of a nested, degree-corrected block model, in which any weights count by "
+    "their ranks; where rewirings leave chance "
     "open, saving b bits puts the p-value below 2^-b, and no bound under 0.001 is claimed. Any "
-    "given groups were tested by permutation, each level given the finer ones. The hierarchical "
+    "given groups were tested by permutation, each level given the finer ones and their "
+    "activity. The hierarchical "
     "model is the p-adic random graph of Hua & Hovestadt (2021)."
 )
 ROWS, COLUMNS, CELL_LENGTH, SIZES = 5, 12, 40, 10  # What the preview shows at most.
@@ -100,7 +102,7 @@ def _given(fit: GroupFit) -> str:
     ]
     table = pd.DataFrame(rows, columns=["Pairs that share", "Pairs", "Linked", "Share linked"])
     meaning = "The p-value is how often groups drawn by lot gather the links as well as yours do."
-    return as_html([fit.verdict, meaning, table, *fit.notes])
+    return as_html([fit.verdict, meaning, table, fit.preferences, *fit.notes])
 
 
 def clusters_at(clusters: dict[float, Any], cut: float, by_distance: bool) -> Figure:

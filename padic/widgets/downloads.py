@@ -50,7 +50,7 @@ def _results(inquiry: Inquiry, answer: Answer, shown: str) -> Iterator[Download]
     note = "It names a member only if you answered a question about that name."
     yield Download("verdict.csv", "the verdict (csv)", to_bytes(answer.result, ".csv"), note)
     if groups:
-        note = "It lists every member by name or id, with the groups that were found."
+        note = "It lists every member by name or id, with the groups that were found or tested."
         yield Download("groups.csv", "the groups (csv)", to_bytes(groups, ".csv"), note)
 
 

@@ -77,7 +77,8 @@ def contest(name, graph, measure, weighted=False):
     else:
         numbered = nx.Graph(list(numbered.edges))
     methods, times = {"ours": (ours, SEEDS), "Infomap": (infomap, SEEDS)}, {}
-    if "GRAPH_TOOL_PYTHON" in os.environ:
+    is_too_slow = weighted and len(graph) > 1000  # graph-tool then takes minutes for each seed.
+    if "GRAPH_TOOL_PYTHON" in os.environ and not is_too_slow:
         methods["graph-tool"] = graph_tool, PEER_SEEDS if len(graph) < 2000 else 1
     for method, (call, seeds) in methods.items():
         runs = [call(numbered, seed) for seed in range(seeds)]

@@ -7,7 +7,9 @@ assert last.compare("town").to_numpy().max() > last.compare("street").to_numpy()
 # %% 2. They are patches of the square: groups need no hierarchy behind them.
 plane = nx.random_geometric_graph(300, 0.12, seed=1)
 place = nx.get_node_attributes(plane, "pos")
-patches = nx.utils.groups(find_groups(plane, seed=1).partitions[-1]).values()
+found = find_groups(plane, seed=1)
+nx.draw(plane, plane.nodes(data="pos"), node_color=found.levels[-1], cmap="tab20")
+patches = nx.utils.groups(found.partitions[-1]).values()
 spreads = [np.std([place[v] for v in patch], axis=0).max() for patch in patches]
 assert len(patches) > 5 and np.median(spreads) < np.std(list(place.values())) / 3
 
