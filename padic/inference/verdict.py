@@ -38,8 +38,13 @@ def finding(result: Evidence) -> str:
     elif result.rewired and not result.groups:
         claim = "is more than chance"
         reason = f"{COUNTS[result.rewired.excess][1]} than random links give"
-    else:
+    elif _are_mostly_grouped(result.groups):
         claim, reason = "is more than chance", "its members fall into groups"
+    else:
+        claim, reason = (
+            "is more than chance",
+            "some members stick together, but most are in no group",
+        )
     if result.close:
         claim += ", though it is a close call"
     return f"{subject} {claim}: {reason}."
@@ -56,6 +61,10 @@ def paragraphs(result: Evidence, chains: ChainFit | None) -> list[str]:
         _limits(result),
     ]
     return [" ".join(sentences) for sentences in parts if sentences]
+
+
+def _are_mostly_grouped(groups: Groups | None) -> bool:
+    return bool(groups and np.mean(groups.levels[0] > 0) >= 0.5)
 
 
 def _why_untestable(seen: Observation) -> str:
@@ -211,14 +220,15 @@ def _limits(result: Evidence) -> list[str]:
             "Profiles that share one extreme measurement form groups too, so this holds only if "
             "skewed values were first turned into ranks or logarithms."
         ]
-    elif result.groups:
+    elif _are_mostly_grouped(result.groups):
         sentences = ["Nearness and shared events make groups too, so these prove no cause."]
     else:
-        sentences = [
-            "No clear groups stand out. The ordinary causes of extra triangles are that friends of "
-            "friends meet, that those who are near each other link, and that members with like "
-            "numbers of links join each other."
-        ]
+        sentences = [] if result.groups else ["No clear groups stand out."]
+        sentences.append(
+            "The ordinary causes of extra triangles are that friends of friends meet, that those "
+            "who are near each other link, and that members with like numbers of links join each "
+            "other."
+        )
     if result.rewired and result.seen.spare_edges < MAX_REPEATED_CASES * (result.seen.edges or 0):
         sentences.append("If the links say who infected whom, this verdict does not hold.")
     return sentences

@@ -161,7 +161,7 @@ def test_the_four_cycles_of_hubs_mask_no_triangles():
     cycles, triangles = result.rewired.cycles, result.rewired.triangles
     assert cycles.seen < cycles.expected.value and triangles.seen > triangles.expected.value
     assert result.p_value < 0.01 and "members: 3,941, against" in result.verdict
-    assert "friends of friends" in result.verdict
+    assert "friends of friends" in result.verdict and "fall into groups" not in result.finding
     assert assess(nx.barabasi_albert_graph(2000, 5, seed=1), seed=1).outcome == "chance"
 
 
@@ -206,7 +206,7 @@ def test_dense_sides_are_no_groups_in_either_order(order):
             nx.complete_graph("abcd").edges
         )  # A true group gives the sides no way in.
         found = find_groups(graph, seed=1)
-        assert not found or (found.table()["size"].max() == 310 and len(found.table()) == 2)
+        assert found.partitions == (dict.fromkeys("abcd", 1),)
 
 
 def test_groups_across_two_sides_are_noticed():

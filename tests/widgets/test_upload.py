@@ -198,6 +198,8 @@ def test_a_second_file_gives_groups_to_test(form, tmp_path, monkeypatch, capsys)
     page = run(form)
     assert "fall into groups" in page and "<img" in page and "matter? grade, class" in page
     assert pd.read_csv(io.BytesIO(downloads(page)["groups.csv"]))["level 1"].nunique() == 2
+    listed = set(pd.read_csv(io.BytesIO(downloads(page)["groups.csv"])))
+    assert listed & set(PUPILS.splitlines()[0].split(",")) == {"class", "grade"}
     monkeypatch.chdir(tmp_path)
     for file in (form.inquiry.links, form.inquiry.people):
         (tmp_path / file.name).write_bytes(file.content)
