@@ -6,7 +6,7 @@ import numpy as np
 
 from padic.io.reading import Links, Reading, question
 
-ROUNDING = 1e-9  # Of the largest number: two sums that differ by less are the same.
+ROUNDING = 1e-9  # Two sums that differ by less are the same.
 
 
 def merge_repeats(links: Links, reading: Reading) -> Links:
@@ -51,7 +51,7 @@ def _added_up(links: Links, rows: Any, pair: Any, reading: Reading, strongest: A
     if not reading.repeats:
         balances = (
             np.bincount(pair, np.where(is_forward, x, -x))
-            for x in (1, values / max(abs(values).max(), ROUNDING))
+            for x in (1, np.arcsinh(np.nan_to_num(values)))
         )
         is_even = np.max(np.abs(list(balances)), axis=0) <= ROUNDING
         if is_even[counts > 1].all():
@@ -64,6 +64,7 @@ def _added_up(links: Links, rows: Any, pair: Any, reading: Reading, strongest: A
                 return strongest
             u, v = links.pairs[rows[pair == np.argmax(np.where(is_even, 0, counts))][0]]
             raise question("repeats", one=links.labels[u], other=links.labels[v])
+    reading.tally("Rows that have no number to add", np.sum(~is_known))
     what = "its number of rows" if links.weights is None else "the sum over its rows"
     reading.report.append(
         f"A pair's weight is {what}: {np.fmin.reduce(sums):g} to {np.fmax.reduce(sums):g}."

@@ -105,6 +105,9 @@ def _weights(table: pd.DataFrame, name: Any, ends: list[Any], reading: Reading) 
     except UnclearFile as error:
         if needed:
             raise
+        if table[name][:SAMPLE].map(lambda cell: reads_as(cell, "number")).mean() > 0.5:
+            error.choices["Leave the numbers out"] = {"weight": False}
+            raise
         line = next(iter(error.lines))
         reading.report.append(f"Weights left out: {name!r} is no clear number in line {line}.")
         return None

@@ -64,6 +64,14 @@ def test_other_numbers_are_a_question_and_scores_never_add():
         assert weights(text.replace("weight", heading), weight=heading)["ab"] == 3
 
 
+def test_one_stray_word_drops_no_weights_but_a_column_of_words_is_none():
+    text = "from,to,duration\na,b,5\na,b,7\nb,c,about 3\n"
+    with pytest.raises(UnclearFile, match="'about 3'") as asked:
+        weights(text)
+    assert [weights(text, **x)["ab"] for x in asked.value.choices.values()] == [12, None]
+    assert weights("from,to,duration\na,b,<5 min\nb,c,long\n") == {"ab": None, "bc": None}
+
+
 def test_no_column_of_numbers_is_dropped_in_silence():
     text = "from,to,value,minutes,age,note\na,b,1,5,31,x\nb,c,1,7,,y\n"
     assert weights(text) == {"ab": 5, "bc": 7}
