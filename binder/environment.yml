@@ -4,7 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.11
-  - charset-normalizer>=3.4
+  - chardet>=7.4
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2

@@ -7,9 +7,11 @@ from .arithmetic import digits as digits
 from .arithmetic import distance as distance
 from .arithmetic import norm as norm
 from .arithmetic import valuation as valuation
+from .clustering import find_clusters as find_clusters
 from .engine.census import Counts as Counts
 from .estimates import Estimate as Estimate
 from .estimates import Interval as Interval
+from .groups.clusters import Clusters as Clusters
 from .groups.found import Groups as Groups
 from .groups.found import find_groups as find_groups
 from .groups.given import GroupFit as GroupFit
@@ -21,7 +23,7 @@ from .hierarchy import Balls as Balls
 from .hierarchy import Hierarchy as Hierarchy
 from .inference.assess import Assessment as Assessment
 from .inference.assess import assess as assess
-from .inference.chains import ChainFit as ChainFit
+from .inference.chain_fit import ChainFit as ChainFit
 from .inference.chains import fit_chains as fit_chains
 from .inference.comparison import Comparison as Comparison
 from .inference.comparison import Family as Family
@@ -36,6 +38,7 @@ from .inference.hierarchy_test import HierarchyTest as HierarchyTest
 from .inference.nulls import Null as Null
 from .inference.nulls import Parameter as Parameter
 from .inference.observation import Observation as Observation
+from .inference.onsets import Dates as Dates
 from .inference.power import Power as Power
 from .inference.search import Curve as Curve
 from .inference.similarity import Distribution as Distribution

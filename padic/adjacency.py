@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.checks import check_option
 from padic.engine.compiling import kernel
 
 Ints = NDArray[np.int32]
@@ -59,18 +58,17 @@ def to_sparse(ends: NDArray[Any], n: int) -> Any:
     return csr_array((np.ones(both.shape[1], bool), tuple(both)), (n, n))
 
 
-def component_sizes(pairs: NDArray[Any], n: int) -> NDArray[np.intp]:
-    """Return the size of each component of n vertices, given a row for each edge."""
+def components(pairs: NDArray[Any], n: int) -> NDArray[np.intp]:
+    """Return the component of each of n vertices, numbered from 0, given a row for each edge."""
     from scipy.sparse import coo_array, csgraph
 
     matrix = coo_array((np.ones(len(pairs)), pairs.T.astype(np.int32)), (n, n))
-    return np.bincount(csgraph.connected_components(matrix, directed=False)[1])
+    return np.asarray(csgraph.connected_components(matrix, directed=False)[1], np.intp)
 
 
-def edge_kind(graph: Any) -> str:
-    """Return what a graph says that its edges stand for: by default, contacts."""
-    stated = getattr(graph, "graph", {}).get("edge_kind", "contacts")
-    return check_option("the graph's edge_kind", stated, ("contacts", "infections", "groups"))
+def component_sizes(pairs: NDArray[Any], n: int) -> NDArray[np.intp]:
+    """Return the size of each of those components."""
+    return np.bincount(components(pairs, n))
 
 
 def _from_networkx(graph: Any) -> tuple[Sequence[Any], Ints, Ints]:

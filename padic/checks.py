@@ -25,6 +25,12 @@ def check_float(name: str, value: object, low: float = -math.inf, high: float = 
     return float(value)
 
 
+def check_cut(name: str, value: object) -> float:
+    """Return a cut as it was written: as a double, numpy's float32 of 0.015 lies below 0.015."""
+    number = check_float(name, value)
+    return float(str(value)) if hasattr(value, "dtype") else number
+
+
 def check_positive(name: str, value: object, high: float = math.inf) -> float:
     """Return `value` as a float, or say why it is not above 0 and at most `high`."""
     number = check_float(name, value, high=high)

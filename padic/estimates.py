@@ -71,6 +71,21 @@ class Interval(NamedTuple):
     low: float
     high: float
 
+    def times(self, factor: float) -> Interval:
+        """Return the same for a multiple of the quantity.
+
+        Parameters
+        ----------
+        factor : float
+            A number above 0.
+
+        Returns
+        -------
+        Interval
+            The value and both ends, multiplied.
+        """
+        return Interval(*(factor * x for x in self))
+
     def __repr__(self) -> str:
         value, low, high = (f"{x:.3g}".replace("inf", "infinity") for x in self)
         return f"{value} ({low} to {high})"

@@ -89,6 +89,7 @@ class Inquiry:
         reading, links = Reading(), None
         with suppress(ValueError):
             reading = Reading(**{k: x for k, x in self.options.items() if k != "nodes"})
+            reading.lists_all = True
             links = (
                 merge_repeats(read_links(self.links.open(), reading), reading)
                 if self.links

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -137,10 +137,23 @@ class Network:
     @cached_property
     def in_order(self) -> Array:
         """`linked`, sorted by the labels as text, so that the order of a file's rows is lost."""
-        if isinstance(self.labels, range):
-            return self.linked
-        texts = list(map(str, self.labels))
-        return np.array(sorted(self.linked.tolist(), key=lambda v: (len(texts[v]), texts[v])), int)
+        return in_text_order(self.labels, self.linked)
+
+    @property
+    def cut(self) -> Any:
+        """The greatest distance or the threshold that the graph was read with, or None."""
+        return self.reading.get("max_distance" if self.edge_kind == "distances" else "threshold")
+
+    def as_distances(self) -> Network:
+        """Take the edges' attribute "distance" as their numbers.
+
+        Returns
+        -------
+        Network
+            The same vertices and edges, whose links are distances.
+        """
+        name, values = _edge_values(self.edge_attributes, "distances", None)
+        return replace(self, edge_kind="distances", values=values, value_name=name)
 
     @cached_property
     def ranks(self) -> Array | None:
@@ -250,6 +263,14 @@ class Network:
         return f"<Network of {self.edge_kind}: vertices {len(self.labels):,}, edges {self.edges:,}>"
 
 
+def in_text_order(labels: Sequence[Any], places: Array) -> Array:
+    """Return rising positions in the order of their labels as text, the shortest first."""
+    if isinstance(labels, range):
+        return places
+    texts = list(map(str, labels))
+    return np.array(sorted(places.tolist(), key=lambda v: (len(texts[v]), texts[v])), int)
+
+
 def vertex_index(labels: Sequence[Any]) -> pd.Index:
     """Return a table's index that keeps each label exactly: no integer becomes a float."""
     mixed = len(set(map(type, labels))) > 1
@@ -307,7 +328,7 @@ def _edge_attributes(graph: nx.Graph, additive: str | None) -> list[dict[Any, An
 
 
 def _edge_values(
-    edges: list[dict[Any, Any]], kind: str, weight: str | None
+    edges: Sequence[Mapping[Any, Any]], kind: str, weight: str | None
 ) -> tuple[str, Array | None]:
     """Return the attribute that holds the links' numbers, and those, if there are any."""
     if weight is not None and not isinstance(weight, str):

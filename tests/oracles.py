@@ -1,5 +1,6 @@
 """Slow, literal versions of the models. Nothing here imports the package."""
 
+import heapq
 import itertools
 import math
 from fractions import Fraction
@@ -148,6 +149,38 @@ def chain(R, k, rng, generations=math.inf, most=math.inf):
             depths += [depths[case] + 1] * count
         case += 1
     return infectors
+
+
+def dated_outbreak(R, k, interval, rng, introductions=10, cases=300, days=150):
+    """A line list as a DiGraph, and its last day: the first with so many cases, if any is.
+
+    `interval(rng)` draws a serial interval. Introductions come in the first ten days.
+    """
+    waiting = sorted((rng.uniform(0, 10), -1) for _ in range(introductions))
+    graph = nx.DiGraph(edge_kind="infections")
+    while waiting and waiting[0][0] < days + 1:
+        (time, infector), case = heapq.heappop(waiting), len(graph)
+        graph.add_node(case, onset=math.floor(time))
+        if infector >= 0:
+            graph.add_edge(infector, case)
+        if len(graph) == cases:
+            days = max(onset for _, onset in graph.nodes(data="onset"))
+        for _ in range(rng.poisson(rng.gamma(k, R / k))):
+            heapq.heappush(waiting, (time + interval(rng), case))
+    return graph, days
+
+
+def snp_distances(n, R, k, rate, sampled, rng, generations=math.inf, apart=100):
+    """The distances of at least n samples from chains, with Poisson mutations at each infection."""
+    genomes = []
+    while len(genomes) < n:
+        found = []
+        for infector in chain(R, k, rng, generations, most=20 * n):
+            count = rng.poisson(apart / 2 if infector is None else rate)
+            inherited = set() if infector is None else found[infector]
+            found.append(inherited | set(rng.random(count)))
+        genomes += [genome for genome in found if rng.random() < sampled]
+    return np.array([[len(a ^ b) for b in genomes] for a in genomes])
 
 
 def recorded_size(R, k, rng, found=1, generations=math.inf, most=math.inf):

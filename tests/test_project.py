@@ -23,18 +23,19 @@ import padic
 ROOT = Path(__file__).resolve().parents[1]
 STEMS = sorted({path.stem for path in (ROOT / "notebooks").glob("[0-9]*")})
 LAYERS = [
-    {"checks", "progress", "estimates", "shown", "newick"},
+    {"checks", "progress", "estimates", "shown", "newick", "dates"},
     {"arithmetic", "hierarchy"},
     {"engine", "adjacency"},
     {"models", "network"},
     {"groups"},
     {"inference", "modular"},
     {"io", "datasets"},
+    {"clustering"},
     {"inquiry"},
     {"plots", "widgets"},
 ]
 DOCUMENTED = "arithmetic datasets groups hierarchy inference io models modular".split()
-DOCUMENTED += ["engine", "estimates", "network", "plots", "widgets"]
+DOCUMENTED += ["clustering", "engine", "estimates", "network", "plots", "widgets"]
 
 
 def imported(path):

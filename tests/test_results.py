@@ -20,6 +20,9 @@ CLUB = nx.karate_club_graph()
 BLOCKS = nx.ring_of_cliques(4, 8)
 NAMES = {"<b>ward</b> $x$": {v: f"$\\nope{v // 8}$" for v in BLOCKS}}
 MERS = [1] * 42 + [2] * 7 + [3, 3, 5, 5, 10, 22]
+DATED, _ = oracles.dated_outbreak(
+    2, 1, lambda rng: rng.gamma(4), np.random.default_rng(1), cases=60
+)
 RESULTS = {
     "groups in a verdict": lambda: padic.assess(BLOCKS, seed=1),
     "chance": lambda: padic.assess(nx.gnm_random_graph(40, 60, seed=1), seed=1),
@@ -33,6 +36,12 @@ RESULTS = {
     "no transmission": lambda: padic.fit_chains([1, 1, 1]),
     "growing chains": lambda: padic.fit_chains([2, 3, 9], generations=[1, 2, None], observed=0.8),
     "offspring": lambda: padic.fit_chains(nx.DiGraph(["ab", "ac", "cd", "ef"])),
+    "dates": lambda: padic.fit_chains(DATED),
+    "clusters": lambda: padic.find_clusters(
+        CLUB, [5, 3], previous=padic.find_clusters(CLUB, [5, 3])
+    ),
+    "components": lambda: padic.find_clusters(BLOCKS),
+    "no clusters": lambda: padic.find_clusters(nx.empty_graph(2), 1),
     "fit": lambda: padic.fit([5, 3, 1, 1], padic.ER, realizations=100, seed=1),
     "tree": lambda: padic.decompose(CLUB),
     "modular fit": lambda: padic.modular.fit_model(CLUB, seed=1),

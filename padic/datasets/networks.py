@@ -11,6 +11,7 @@ from pathlib import Path
 
 import networkx as nx
 import pandas as pd
+from scipy.spatial.distance import squareform
 
 from padic.checks import check_float, check_option
 from padic.datasets.bundled import record, table
@@ -89,6 +90,7 @@ def network(name: str) -> nx.Graph:
           "weight"; `complexes` gives their known groups.
         - "school", "high-school", "workplace" and "hospital" have seconds of contact as "weight".
         - Those four, "football" and "email" have each vertex's known group as "gt".
+        - "tuberculosis" has the SNPs between each two of 52 samples as "distance".
 
     Returns
     -------
@@ -115,6 +117,13 @@ def network(name: str) -> nx.Graph:
         return _proteins()
     if name == "genes":
         return _genes(path)
+    if name == "tuberculosis":
+        snps = pd.read_csv(path)
+        graph = nx.complete_graph(snps.columns)
+        for (_, _, own), x in zip(graph.edges(data=True), squareform(snps), strict=True):
+            own["distance"] = int(x)
+        graph.graph["edge_kind"] = "distances"
+        return graph
     if name in LOGS:
         return _contacts(name)
     if name in ("collins", "krogan"):

@@ -317,7 +317,8 @@ def find_groups(
     if network.edge_kind in SHAPED:
         raise ValueError(
             f"{SHAPED[network.edge_kind]}. They have that shape whatever the groups, and cannot "
-            "show them; test groups that you know with fit_groups"
+            "show them; find_clusters says who is in which cluster, and fit_groups tests groups "
+            "that you know"
         )
     return groups_of(network, check_seed(seed), Pool(workers, executor))
 

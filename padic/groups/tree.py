@@ -1,4 +1,4 @@
-"""The one tree of nested groups, whether they were found or given."""
+"""The one tree of nested groups, for found groups, given groups and clusters."""
 
 from __future__ import annotations
 
@@ -29,6 +29,8 @@ class GroupTree:
         Each vertex's lowest node: 0 if it fits no group, and -1 if it is left out of the tree.
     heights : numpy.ndarray
         The last level at which each node is a group; it is one from just after its parent's.
+    numbers : numpy.ndarray or None
+        Each node's number at its level, if it has one of its own, as a cluster does.
 
     Examples
     --------
@@ -40,9 +42,12 @@ class GroupTree:
     parents: Array
     leaves: Array
     heights: Array
+    numbers: Array | None = None
 
     @classmethod
-    def from_levels(cls, levels: Array, placed: Array, n: int) -> GroupTree:
+    def from_levels(
+        cls, levels: Array, placed: Array, n: int, numbers: Array | None = None
+    ) -> GroupTree:
         """Return the tree of nested partitions.
 
         Parameters
@@ -53,6 +58,8 @@ class GroupTree:
             The vertex that each column is about.
         n : int
             The number of vertices, those left out included.
+        numbers : numpy.ndarray, optional
+            What to call the root, and then each group of each level.
 
         Returns
         -------
@@ -66,7 +73,7 @@ class GroupTree:
             above, leaves[placed] = leaves[placed[members]], len(parents) + groups
             parents += above.tolist()
             heights += [height] * len(members)
-        return cls(np.array(parents), leaves, np.array(heights))
+        return cls(np.array(parents), leaves, np.array(heights), numbers)
 
     @cached_property
     def placed(self) -> Array:
@@ -96,6 +103,23 @@ class GroupTree:
             totals[self.parents[node]] += totals[node]
         return totals
 
+    def without_singles(self) -> GroupTree:
+        """Take each vertex out of the groups in which it is alone.
+
+        Returns
+        -------
+        GroupTree
+            The groups of two or more, with the numbers that they have here.
+        """
+        is_kept = self.sizes > 1
+        is_kept[0] = True
+        places, leaves = is_kept.cumsum() - 1, self.leaves.copy()
+        leaves[self.placed] = places[np.where(is_kept[self.nodes], self.nodes, 0).max(axis=0)]
+        numbers = np.zeros(len(is_kept), int)
+        numbers[self.nodes] = self.levels
+        parents = np.append(-1, places[self.parents[is_kept][1:]])
+        return GroupTree(parents, leaves, self.heights[is_kept], numbers[is_kept])
+
     @cached_property
     def nodes(self) -> Array:
         """The node of each of `placed`, or 0 for no group: a row for each level, coarsest first."""
@@ -109,6 +133,8 @@ class GroupTree:
     @cached_property
     def levels(self) -> Array:
         """`nodes`, with each level's groups numbered from 1, and 0 for no group."""
+        if self.numbers is not None:
+            return np.asarray(self.numbers[self.nodes])
         levels = np.empty_like(self.nodes)
         for numbers, nodes in zip(levels, self.nodes, strict=True):
             is_used = np.bincount(nodes) > 0
@@ -179,10 +205,9 @@ class GroupTree:
         texts = np.array([str(names[v]) for v in self.placed.tolist()], object)
         members: list[str] = []
         for numbers in self.levels:
-            groups = np.split(
-                texts[np.argsort(numbers, kind="stable")], np.bincount(numbers).cumsum()
-            )
-            members += map(", ".join, groups[1:-1])
+            order = np.argsort(numbers, kind="stable")
+            starts = np.flatnonzero(np.diff(numbers[order], prepend=0))
+            members += map(", ".join, np.split(texts[order], starts)[1:])
         table = self.groups[["level", "parent"]]
         return table.assign(size=self.sizes[self.groups["node"]], members=members)
 

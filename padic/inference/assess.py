@@ -12,7 +12,8 @@ from padic.estimates import LEVEL
 from padic.groups.found import groups_of
 from padic.hierarchy import Hierarchy
 from padic.inference import verdict
-from padic.inference.chains import ChainFit, fit_chains
+from padic.inference.chain_fit import ChainFit
+from padic.inference.chains import fit_chains, may_be_an_outbreak
 from padic.inference.chance import SizeNull
 from padic.inference.comparison import Comparison, Family, compare
 from padic.inference.evidence import Evidence
@@ -65,7 +66,7 @@ class Assessment(Result, Evidence):
     def chains(self) -> ChainFit | None:
         """R and k, if all sizes are known and the data may be an outbreak; see `fit_chains`."""
         seen = self.seen
-        if seen.evidence == "largest sizes" or seen.fragments or seen.has_cycles:
+        if seen.evidence == "largest sizes" or seen.fragments or not may_be_an_outbreak(seen):
             return None
         return fit_chains(seen)
 
@@ -153,7 +154,11 @@ class Assessment(Result, Evidence):
     def _blocks(self) -> list[str]:
         # R and k describe the data only while some kind of chain remains possible.
         as_outbreak = any(isinstance(x, SizeNull) and x.is_outbreak for x in self.remaining)
-        return verdict.paragraphs(self, self.chains if as_outbreak else None)
+        try:
+            chains: ChainFit | str | None = self.chains if as_outbreak else None
+        except ValueError as error:  # A date is unclear, and the verdict does not rest on it.
+            chains = str(error)
+        return verdict.paragraphs(self, chains)
 
 
 def assess(

@@ -1,159 +1,37 @@
-"""The reproduction number R and the dispersion k of an outbreak, by maximum likelihood."""
+"""The reproduction number R and the dispersion k of an outbreak, from what was recorded of it."""
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy.optimize import brentq, minimize_scalar
-from scipy.special import bdtrc, betainc, gammaln, xlog1py
 
 from padic.checks import check_int, check_positive
-from padic.estimates import DROP, Interval
+from padic.estimates import Interval
+from padic.inference.chain_fit import ChainFit
+from padic.inference.chain_laws import log_recorded, of_ended, of_growing, of_offspring
+from padic.inference.infections import Infections, early_and_late, imported_cases, onset_column
 from padic.inference.observation import Observation, as_observation, check_sizes
-from padic.models.branching import RESOLUTION, log_chain_size, log_offspring, recorded_sizes
-from padic.shown import Result
+from padic.inference.onsets import TooFewDates, fit_dated
+from padic.inference.profiles import LOG_K, LOG_R, maximise
+from padic.network import Array, Network
 
-# The search's bounds, which stand for 0 and for infinity.
-LOG_R = math.log(1e-8), math.log(1e3)
-LOG_K = math.log(1e-8), math.log(1e5)
-MAX_TERMS = 10**6  # Of the likelihood, which sums over the true sizes behind those recorded.
-PRECISION = 1e-4  # Of the search, in logs. An estimate below it is 0.
-LEAST_CHANCE = 1e-300  # Keeps a logarithm finite.
-# A law's sum is exact to about these, by the transform and term by term.
-TRANSFORM_ERROR, SUM_ERROR = 1e-9, 1e-13
-# True sizes are summed to 10 standard deviations each way, with more for a skewed law.
-DEVIATIONS, SKEW_ROOM = 10, 25
-# A case that infects 40 times the scale of the law is rarer than a float can tell.
-TAIL_SCALES, TAIL_POINTS = 40, 4000
-LogLikelihood = Callable[[float, float], float]
-
-
-@dataclass(frozen=True, repr=False)
-class ChainFit(Result):
-    """The answer of `fit_chains`.
-
-    Attributes
-    ----------
-    R, k : Interval
-        The mean number of others that a case infects, and its dispersion. Each has `value`,
-        `low` and `high`. A k of infinity means Poisson offspring, with no superspreading.
-    chains, cases : int
-        How many were recorded.
-    method : {"sizes", "offspring"}
-        Whether the fit used the chains' sizes, or how many each case infected.
-    smallest : int
-        The smallest chain that would have been recorded.
-    observed : float
-        The chance that a case was found.
-    growing : bool
-        Whether the fit allows for chains that may still grow.
-    seed : None
-        Nothing is drawn.
-    """
-
-    R: Interval
-    k: Interval
-    chains: int
-    cases: int
-    method: str
-    smallest: int
-    observed: float
-    growing: bool
-    _counts: dict[int | None, Counter[int]] = field(compare=False)  # By the chains' generations.
-    seed: ClassVar[None] = None
-
-    def share_causing(self, transmission: float = 0.8) -> float:
-        """Return the least share of cases that causes this share of all transmission.
-
-        Parameters
-        ----------
-        transmission : float
-            A share of all infections, above 0 and at most 1.
-
-        Returns
-        -------
-        float
-            The share under the fitted offspring law, or NaN where R or k is fitted as 0.
-
-        Examples
-        --------
-        >>> round(fit_chains([1] * 42 + [2] * 7 + [3, 3, 5, 5, 10, 22]).share_causing(0.8), 2)
-        0.14
-        """
-        share = check_positive("transmission", transmission, 1)
-        R, k = self.R.value, min(self.k.value, math.exp(LOG_K[1]))
-        if not (0 < R < math.inf and k > 0):
-            return math.nan
-        counts = np.unique(np.geomspace(1, TAIL_SCALES * (1 + R + R / k), TAIL_POINTS).astype(int))
-        cases = betainc(counts, k, R / (R + k))  # The share who infect at least so many.
-        caused = np.r_[1, betainc(counts[1:] - 1, k + 1, R / (R + k))]  # And what they cause.
-        return float(np.interp(share, caused[::-1], cases[::-1]))
-
-    @property
-    def parameters(self) -> dict[str, Any]:
-        """What was asked, as plain values."""
-        fitted = "R", "k", "_counts"
-        return {name: value for name, value in vars(self).items() if name not in fitted}
-
-    def to_frame(self) -> pd.DataFrame:
-        """Return the estimates as a table.
-
-        Returns
-        -------
-        pandas.DataFrame
-            A row for R and one for k, with the columns `value`, `low` and `high`.
-        """
-        return pd.DataFrame([self.R, self.k], pd.Index(["R", "k"], name="parameter"))
-
-    def tail(self) -> pd.DataFrame:
-        """Return the data beside the fitted law.
-
-        Returns
-        -------
-        pandas.DataFrame
-            For each size, or each number infected, the share of chains or of cases that have at
-            least so many: as `observed`, and as `fitted`.
-        """
-        counts = sum(self._counts.values(), Counter[int]())
-        values = np.arange(max(counts, default=0) + 1)
-        R, k = np.clip([self.R.value, self.k.value], *np.exp([LOG_R, LOG_K]).T)
-        if self.method == "offspring":
-            first, law = 0, np.exp(log_offspring(values, 1, self.observed * R, k))
-        else:
-            first, law = self.smallest, np.zeros(len(values))
-            for age, own in self._counts.items():
-                ages = None if age is None else range(age, age + 1)
-                chances = recorded_sizes(len(values) - 1, R, k, self.observed, ages)
-                listed = max(1 - chances[:first].sum(), RESOLUTION)
-                law += chances / listed * own.total() / self.chains
-        shares = {
-            "observed": [counts[int(x)] / max(counts.total(), 1) for x in values],
-            "fitted": law,
-        }
-        table = pd.DataFrame(shares, pd.Index(values, name="at least")).iloc[first:]
-        return (1 - table.cumsum() + table).clip(0)
-
-    def _blocks(self) -> list[str]:
-        source = "their sizes" if self.method == "sizes" else "who infected whom"
-        sentences = [f"Chains: {self.chains:,}, with {self.cases:,} cases. Fitted to {source}."]
-        if not math.isnan(share := self.share_causing()):
-            sentences.append(f"At these values, {share:.0%} of cases cause 80% of transmission.")
-        if self.smallest > 1:
-            sentences.append(f"Chains of under {self.smallest} cases are taken as not recorded.")
-        return [
-            f"R = {self.R}: how many others a case infects, with its 95% interval.",
-            f"k = {self.k}: the dispersion. The smaller it is, the more superspreading.",
-            " ".join(sentences),
-        ]
+# With an R that may as well be 0, more unrecorded chains for each recorded one are no estimate.
+MOST_UNRECORDED = 100
+NEAR_ONE = 0.8  # From this share up, nearly every case has an infector,
+FINISHED = 0.9  # and nearly all offspring have shown.
+Found = dict[str, Any]  # Fields of a `ChainFit`.
 
 
 def fit_chains(
     sizes: Any,
     *,
+    onset: str | bool | None = None,
+    until: Any = None,
+    dayfirst: bool | None = None,
+    linked: float | None = None,
     smallest: int | None = None,
     observed: float = 1.0,
     generations: int | Sequence[int | None] | None = None,
@@ -166,6 +44,18 @@ def fit_chains(
     sizes : list of int, Observation or graph
         The size of every chain. If a graph says who infected whom, as a line list from
         `read_network` or a directed forest does, the fit uses how many each case infected.
+    onset : str or False, optional
+        The cases' attribute with their dates of onset or day numbers, or False to use none. By
+        default it is one with a standard heading. With dates, the outbreak may still be growing.
+    until : date or str, optional
+        The last day on which the records are complete; by default the last onset. If the latest
+        cases are not all reported yet, give an earlier day, or R comes out too low.
+    dayfirst : bool, optional
+        Whether 03/04/2020 is in April. It is needed only if no date such as 25/04/2020 shows it.
+    linked : float, optional
+        The chance that a transmission shows as a link: that the infector is known, or that two
+        genomes are within the cut. By default it is unknown, so R is a lower bound, unless a line
+        list marks its imported cases; the others are then taken as infected within the outbreak.
     smallest : int, optional
         The smallest chain that would have been recorded. By default that is 1 if a single case is
         listed, and otherwise 2.
@@ -177,18 +67,18 @@ def fit_chains(
         so far, which is the time since then over the generation time. Give one number, or one
         for each size of a plain list, with None for a chain from long ago.
     infectious : iterable, optional
-        With who infected whom, the labels of the cases that may still infect others.
+        With who infected whom but no dates, the labels of the cases that may still infect others.
 
     Returns
     -------
     ChainFit
-        R and k with their 95% intervals, and the share of cases behind most transmission.
+        R, k and any serial interval with their 95% intervals, and what they assume.
 
     Raises
     ------
     ValueError
-        If only the largest sizes or fragments of the chains are given, a size is under `smallest`,
-        `observed` is outside (0, 1], or `generations` or `infectious` do not match the data.
+        If the data are contacts, or only the largest sizes or fragments of the chains; if a date is
+        unclear; or if an option does not match the data.
 
     Examples
     --------
@@ -196,38 +86,192 @@ def fit_chains(
     >>> mers.R, mers.k
     (0.471 (0.289 to 0.8), 0.257 (0.0867 to 1.24))
     """
-    seen, found = as_observation(sizes).completed(), check_positive("observed", observed, 1)
+    seen, found = _outbreak(sizes, smallest), check_positive("observed", observed, 1)
+    active, ages = set(infectious), _by_generations(sizes, seen, generations)
+    shows, imported = _share_linked(seen, linked, found)
+    fields: Found = {}
+    has_dates = onset is not False and _names_infectors(seen) and not active and generations is None
+    if seen.network and has_dates and (column := onset or onset_column(seen.network)) is not None:
+        if dayfirst is None:
+            dayfirst = seen.reading.get("dayfirst")
+        try:
+            fields = _by_dates(seen, seen.network, column, until, dayfirst, found)
+        except TooFewDates as error:
+            if onset or until is not None:
+                raise
+            fields = {"notes": (f"The dates were not used: {error}.",)}
+    elif onset or until is not None:
+        raise ValueError(
+            "onset= and until= need a line list that says who infected whom, with onset= naming "
+            "its column of dates, and no generations= or infectious="
+        )
+    if "R" not in fields:
+        undated = _without_dates(seen, active, ages, found, generations is not None)
+        fields = undated | {"notes": fields.get("notes", ()) + undated.get("notes", ())}
+    fit = ChainFit(
+        **fields,
+        chains=len(seen.sizes),
+        cases=seen.n,
+        largest=seen.sizes[0],
+        smallest=seen.smallest,
+        observed=found,
+        linked=shows,
+        imported=imported,
+    )
+    return _judged(fit)
+
+
+def _outbreak(sizes: Any, smallest: int | None) -> Observation:
+    seen = as_observation(sizes).completed()
     if seen.evidence == "largest sizes":
         raise ValueError(
             f"R and k need the size of every chain, and these hold {sum(seen.sizes):,} of the "
             f"{seen.n:,} cases; if they are all the chains from some size up, pass the plain list "
             "with that size as smallest="
         )
-    if smallest is not None:
-        seen = replace(seen, smallest=smallest)
-    least = seen.smallest
-    active, ages = set(infectious), _by_generations(sizes, seen, generations)
-    if active and (seen.offspring is None or generations is not None):
+    if not may_be_an_outbreak(seen):
+        raise ValueError(
+            f"the links are {seen.edge_kind}, which do not say who infected whom, so they have no "
+            "R; if they are infections after all, read them with edge_kind='infections'"
+        )
+    return seen if smallest is None else replace(seen, smallest=smallest)
+
+
+def may_be_an_outbreak(seen: Observation) -> bool:
+    """Tell whether the clusters could be chains of transmission."""
+    by_links = seen.has_cycles and seen.edge_kind == "contacts"
+    return not by_links and seen.edge_kind != "correlations"
+
+
+def _names_infectors(seen: Observation) -> bool:
+    infectors = seen.network.infectors if seen.network else None
+    return infectors is not None and bool((infectors >= 0).any())
+
+
+def _share_linked(seen: Observation, linked: Any, found: float) -> tuple[float | None, int]:
+    """The chance that a transmission shows, and the imported cases that it was worked out from."""
+    if linked is not None:
+        return check_positive("linked", linked, 1), 0
+    if seen.network is None or not _names_infectors(seen):
+        return None, 0
+    is_first, marked = Infections.of(seen.network).is_first, imported_cases(seen.network)
+    imported = sum(seen.labels[case] in marked for case in np.flatnonzero(is_first).tolist())
+    if is_first.sum() in (1, imported):
+        return 1.0, imported
+    if not imported or found < 1:  # A case whose infector was missed would count twice.
+        return None, 0
+    return float(np.sum(~is_first) / (seen.n - imported)), imported
+
+
+def _by_dates(
+    seen: Observation, network: Network, column: Any, until: Any, dayfirst: Any, found: float
+) -> Found:
+    if seen.smallest > 2:
+        raise TooFewDates(f"chains of under {seen.smallest} cases are not listed")
+    fit = fit_dated(network, column, until, dayfirst, seen.singles_counted)
+    return {
+        "method": "dates",
+        "R": fit.R.times(1 / found),
+        "k": fit.k,
+        "serial_interval": fit.serial_interval,
+        "dates": fit.dates,
+        "growing": True,
+        "early_and_late": _change(fit.offspring, found * fit.exposures, fit.onsets, fit.k),
+        "notes": _several_infectors(network, "each was shared among them"),
+        "_counts": {None: Counter(np.rint(fit.offspring).astype(int).tolist())},
+        "_exposures": fit.exposures,
+    }
+
+
+def _without_dates(
+    seen: Observation, active: set[Any], ages: dict[Any, Counter[int]], found: float, by_sizes: bool
+) -> Found:
+    by_sizes, least = by_sizes or seen.offspring is None, seen.smallest
+    if active and by_sizes:
         raise ValueError(
             "infectious= needs a graph that names one infector for each link, and no "
             "generations=; for sizes, give generations= alone"
         )
-    if seen.offspring is None or generations is not None:
-        method, counts = "sizes", ages
+    fields: Found = {"growing": bool(active) or set(ages) != {None}}
+    if by_sizes:
+        fields |= {"method": "sizes", "_counts": ages, "notes": _why_sizes(seen)}
         parts = [
-            _of_ended(each, least, found) if age is None else _of_growing(each, age, least, found)
+            of_ended(each, least, found) if age is None else of_growing(each, age, least, found)
             for age, each in ages.items()
         ]
     else:
-        method = "offspring"
         offspring = _finished_cases(seen, active)
-        parts, counts = (
-            [_of_offspring(offspring, len(seen.sizes), least, found)],
-            {None: Counter(offspring)},
+        fields |= {"method": "offspring", "_counts": {None: Counter(offspring)}}
+        parts = [of_offspring(offspring, len(seen.sizes), least, found)]
+    fields["R"], fields["k"] = maximise(lambda R, k: sum(part(R, k) for part in parts))
+    if seen.network and _names_infectors(seen) and not fields["growing"]:
+        fields["early_and_late"] = _slowing(Infections.of(seen.network), least, found, fields["k"])
+    return fields
+
+
+def _slowing(
+    links: Infections, smallest: int, found: float, k: Interval
+) -> tuple[float, float] | None:
+    """In a growing outbreak that is taken as ended, the last generations seem to infect few."""
+    generations = links.generations
+    is_free = generations >= smallest - 1  # A chain is listed only if those before infect others.
+    exposures = np.full(is_free.sum(), found)
+    change = _change(links.offspring[is_free], exposures, generations[is_free], k)
+    return change if change and change[0] > change[1] else None
+
+
+def _change(
+    offspring: Array, exposures: Array, order: Array, k: Interval
+) -> tuple[float, float] | None:
+    return early_and_late(offspring, exposures, order, np.clip(k.value, *np.exp(LOG_K)))
+
+
+def _why_sizes(seen: Observation) -> tuple[str, ...]:
+    if seen.network is None or seen.offspring is not None:
+        return ()
+    if _names_infectors(seen):
+        several = _several_infectors(seen.network, "so only the sizes were used")
+        return several or ("Some links name no infector, so only the sizes were used.",)
+    if seen.edge_kind in ("infections", "contacts") and seen.network.edges:
+        return (
+            "The links do not say who infected whom. If the file does, read it as a line list.",
         )
-    R, k = _maximise(lambda R, k: sum(part(R, k) for part in parts))
-    growing = bool(active) or set(ages) != {None}
-    return ChainFit(R, k, len(seen.sizes), seen.n, method, least, found, growing, counts)
+    return ()
+
+
+def _several_infectors(network: Network, consequence: str) -> tuple[str, ...]:
+    count = np.sum(np.bincount(Infections.of(network).cases) > 1)
+    return (f"Cases with several infectors: {count:,}; {consequence}.",) if count else ()
+
+
+def _judged(fit: ChainFit) -> ChainFit:
+    """Take away the numbers that the data do not hold, and allow for links that do not show."""
+    R, k, scale = fit.R, fit.k, 1 / (fit.linked or 1)
+    unrecorded = 0.0 if fit.growing else _unrecorded(fit)
+    is_a_guess = R.low == 0 and (R.high == math.inf or unrecorded > MOST_UNRECORDED * fit.chains)
+    if is_a_guess or R.value in (0, math.inf):
+        R, k = R._replace(value=math.nan), k._replace(value=math.nan)
+    elif k.value == 0 or (k.low, k.high) == (0, math.inf):
+        k = k._replace(value=math.nan)
+    has_ended = np.mean(fit._exposures) > FINISHED if fit.dates else not fit.growing
+    is_one_chain = 2 * fit.largest > fit.cases and 1 - fit.chains / fit.cases >= NEAR_ONE
+    change = fit.early_and_late
+    return replace(
+        fit,
+        R=R.times(scale),
+        k=k,
+        unrecorded=unrecorded,
+        is_arithmetic=bool(has_ended and is_one_chain),
+        early_and_late=change and (change[0] * scale, change[1] * scale),
+    )
+
+
+def _unrecorded(fit: ChainFit) -> float:
+    """The chains that have a found case, but too few to be listed."""
+    R, k = np.clip([fit.R.value, fit.k.value], *np.exp([LOG_R, LOG_K]).T)
+    R, found = (R, fit.observed) if fit.method == "sizes" else (R * fit.observed, 1.0)
+    any_size, listed = (log_recorded(size, found)(R, k) for size in (1, fit.smallest))
+    return fit.chains * math.expm1(any_size - listed)
 
 
 def _by_generations(sizes: Any, seen: Observation, generations: Any) -> dict[Any, Counter[int]]:
@@ -256,119 +300,3 @@ def _finished_cases(seen: Observation, active: set[Any]) -> list[int]:
         )
     pairs = zip(seen.labels, seen.offspring or (), strict=True)
     return [count for case, count in pairs if case not in active]
-
-
-def _of_offspring(offspring: list[int], chains: int, smallest: int, found: float) -> LogLikelihood:
-    """Missing each case at random leaves the offspring negative-binomial, with the same k."""
-    counts, cases = np.unique(offspring, return_counts=True)
-    recorded = _at_least(smallest, 1.0)
-
-    def likelihood(R: float, k: float) -> float:
-        logs = cases @ log_offspring(counts, 1, found * R, k)
-        return float(logs - chains * recorded(found * R, k))
-
-    return likelihood
-
-
-def _of_growing(sizes: Counter[int], age: int, smallest: int, found: float) -> LogLikelihood:
-    """The sizes so far. To read them as "at least this large" would set R too low."""
-    top, counts = max(sizes), np.array(list(sizes.values()))
-    _check_terms(top * age)
-
-    def likelihood(R: float, k: float) -> float:
-        law = recorded_sizes(top, R, k, found, range(age, age + 1))
-        recorded = law[smallest:].sum() + max(1 - law.sum() - TRANSFORM_ERROR, RESOLUTION)
-        return float(counts @ np.log(law[list(sizes)] / recorded + LEAST_CHANCE))
-
-    return likelihood
-
-
-def _of_ended(ended: Counter[int], smallest: int, found: float) -> LogLikelihood:
-    """A chain is recorded at size j with a binomial chance, summed over its true size s."""
-    spans = [_true_sizes(size, found) for size in ended]
-    _check_terms(sum(map(len, spans)))
-    lengths = np.array([len(span) for span in spans], int)
-    s, j = np.array([x for span in spans for x in span], int), np.repeat(list(ended), lengths)
-    thinning = gammaln(s + 1) - gammaln(j + 1) - gammaln(s - j + 1) + xlog1py(s - j, -found)
-    starts, counts = lengths.cumsum() - lengths, np.array(list(ended.values()))
-    chains, recorded = ended.total(), _at_least(smallest, found)
-
-    def likelihood(R: float, k: float) -> float:
-        logs = counts @ np.logaddexp.reduceat(log_chain_size(s, R, k) + thinning, starts)
-        return float(logs - chains * recorded(R, k))
-
-    return likelihood
-
-
-def _at_least(size: int, found: float) -> LogLikelihood:
-    """Return the log of the chance that a chain is recorded with at least this size."""
-    if size == 1 == found:
-        return lambda R, k: 0.0
-    top = _true_sizes(size, found).stop + 2 * DEVIATIONS
-    _check_terms(top)
-    s = np.arange(1, top)
-    enough = bdtrc(np.minimum(size - 1, s), s, found)
-
-    def log_chance(R: float, k: float) -> float:
-        law = np.exp(log_chain_size(s, R, k))
-        beyond = max(1 - law.sum() - SUM_ERROR, 0)  # Endless chains too; never rounding error.
-        return math.log(enough @ law + beyond + LEAST_CHANCE)
-
-    return log_chance
-
-
-def _true_sizes(recorded: int, found: float) -> range:
-    """The sizes that a chain with so many found cases may really have."""
-    missed = (1 - found) / found
-    reach = DEVIATIONS * math.sqrt(recorded * missed / found) + SKEW_ROOM * missed
-    return range(max(recorded, int(recorded / found - reach)), int(recorded / found + reach) + 1)
-
-
-def _check_terms(count: int) -> None:
-    if count > MAX_TERMS:
-        raise ValueError(
-            f"the likelihood would have {count:,} terms, and the limit is {MAX_TERMS:,}; it has "
-            "fewer with a larger share observed, or with None as the generations of old chains"
-        )
-
-
-def _maximise(likelihood: LogLikelihood) -> tuple[Interval, Interval]:
-    """Profile each parameter over the other, both in logs."""
-
-    def best_k(log_R: float) -> tuple[float, float]:
-        return _peak(lambda log_k: likelihood(math.exp(log_R), math.exp(log_k)), LOG_K)
-
-    def best_R(log_k: float) -> tuple[float, float]:
-        return _peak(lambda log_R: likelihood(math.exp(log_R), math.exp(log_k)), LOG_R)
-
-    log_k, top = _peak(lambda log_k: best_R(log_k)[1], LOG_K)
-    log_k = next((end for end in LOG_K[::-1] if best_R(end)[1] > top - PRECISION), log_k)
-    log_R = best_R(log_k)[0]
-    edge = (end for end in LOG_R if likelihood(math.exp(end), math.exp(log_k)) > top - PRECISION)
-    return (
-        _interval(lambda x: best_k(x)[1] - top + DROP, next(edge, log_R), LOG_R),
-        _interval(lambda x: best_R(x)[1] - top + DROP, log_k, LOG_K),
-    )
-
-
-def _peak(function: Callable[[float], float], ends: tuple[float, float]) -> tuple[float, float]:
-    found = minimize_scalar(lambda x: -function(x), bounds=ends, options={"xatol": PRECISION})
-    return found.x, -found.fun
-
-
-def _interval(margin: Callable[[float], float], peak: float, ends: tuple[float, float]) -> Interval:
-    """Step outwards from the peak until the `margin` over the 95% level is used up."""
-
-    def limit(end: float) -> float:
-        inner, step = peak, math.copysign(0.5, end - peak)
-        while inner != end:
-            outer = end if abs(step) >= abs(end - inner) else inner + step
-            if margin(outer) < 0:
-                return float(brentq(margin, inner, outer, xtol=PRECISION / 10))
-            inner, step = outer, 2 * step
-        return end
-
-    # Along a ridge, the other parameter meets its bound first. So near an end is at that end.
-    value, low, high = (math.exp(x) for x in (peak, *map(limit, ends)))
-    value, high = (math.inf if x > math.exp(ends[1]) / 10 else x for x in (value, high))
-    return Interval(0.0 if value < PRECISION else value, 0.0 if low < PRECISION else low, high)

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from padic.estimates import LEVEL, Interval
+from padic.estimates import LEVEL
 from padic.groups.found import Groups
 from padic.groups.weights import WEIGHTS
-from padic.inference.chains import ChainFit
+from padic.inference.chain_fit import ChainFit, assumed, estimates
 from padic.inference.chance import SizeNull
 from padic.inference.evidence import Evidence
 from padic.inference.graph_test import RANDOM_WEIGHTS, Contrast, Rewired
@@ -50,8 +50,8 @@ def finding(result: Evidence) -> str:
     return f"{subject} {claim}: {reason}."
 
 
-def paragraphs(result: Evidence, chains: ChainFit | None) -> list[str]:
-    """Return the finding, what it rests on, any R and k, and what it does not show."""
+def paragraphs(result: Evidence, chains: ChainFit | str | None) -> list[str]:
+    """Return the finding, what it rests on, any R and k or why not, and what it does not show."""
     if result.outcome == "untestable":
         return [finding(result), " ".join([*_seen(result), *_what_would_help(result.seen)])]
     parts = [
@@ -194,20 +194,13 @@ def _rounded_up(bound: float) -> str:
     return f"{math.ceil(round(1000 * bound, 6)) / 1000:g}"
 
 
-def _outbreak(fit: ChainFit | None) -> list[str]:
+def _outbreak(fit: ChainFit | str | None) -> list[str]:
     if fit is None:
         return []
-    return [
-        "If this is an outbreak whose chains have ended and were fully traced, each case infected "
-        f"on average R = {_interval(fit.R)} others.",
-        f"The dispersion is k = {_interval(fit.k)}; the smaller it is, the more superspreading.",
-        "The ranges are 95% intervals.",
-    ]
-
-
-def _interval(interval: Interval) -> str:
-    value, low, high = (f"{x:.2f}" if x >= 0.1 else f"{x:.2g}" for x in interval)
-    return f"{value} ({low} to {high})".replace("inf", "infinity")
+    if isinstance(fit, str):
+        return [f"R was not estimated: {fit}."]
+    assumptions = [] if math.isnan(fit.R.value) else [assumed(fit)]
+    return ["If this is an outbreak:", *estimates(fit), *assumptions]
 
 
 def _limits(result: Evidence) -> list[str]:

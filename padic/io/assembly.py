@@ -17,11 +17,10 @@ def assemble(links: Links, reading: Reading) -> nx.Graph:
     n, kept = len(links.labels), np.arange(len(links.pairs))
     weights = np.full(len(kept), np.nan)
     if links.weights is not None:
-        kept = np.flatnonzero(_passes(links.weights, reading))
+        kept = np.flatnonzero(passes(links.weights, reading))
         weights = links.weights[kept]
-    is_whole = n > FEW and len(kept) == math.comb(n, 2) and np.ptp(weights) > 0
-    if is_whole and not (reading.has_cut or reading.is_amount):
-        raise question("cut", low=weights.min(), high=weights.max())
+    if n > FEW and len(links.pairs) == math.comb(n, 2):
+        _check_complete(links, reading)
     name = "distance" if reading.of_distance else "weight"
     data = ({} if math.isnan(x) else {name: x} for x in weights.tolist())
     if links.edge_data:  # Their own "weight" may be the distances, or be unwanted.
@@ -40,7 +39,20 @@ def assemble(links: Links, reading: Reading) -> nx.Graph:
     return graph
 
 
-def _passes(weights: Any, reading: Reading) -> Any:
+def _check_complete(links: Links, reading: Reading) -> None:
+    """A list of every pair is a table of their numbers, and needs a cut to be a network."""
+    if reading.has_cut or reading.is_amount or reading.weight is False:
+        return
+    if links.weights is not None and not reading.numbers:
+        low, high = np.fmin.reduce(links.weights), np.fmax.reduce(links.weights)
+        if low < high:
+            raise question("cut", low=low, high=high)
+    elif reading.numbers:
+        raise question("every_pair", columns=reading.numbers)
+
+
+def passes(weights: Any, reading: Reading) -> Any:
+    """Tell which numbers make a link."""
     closeness = reading.closeness(weights)
     if reading.max_distance is not None:
         kept, what = closeness >= -reading.max_distance, f"further than {reading.max_distance:g}"

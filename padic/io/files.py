@@ -10,7 +10,7 @@ import zlib
 from pathlib import Path
 from typing import IO, Any
 
-from charset_normalizer import from_bytes
+import chardet
 
 from padic.io.reading import QUESTIONS, Reading, UnclearFile, check_limit, question
 
@@ -20,11 +20,6 @@ MAX_BYTES = 10**9
 MAX_WORKBOOK_BYTES = 2 * 10**8
 MAX_CELLS = 5 * 10**7  # Of a sheet, its empty ones included.
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"  # How such files begin.
-# Unicode, and what Excel writes in the West. A list of names cannot tell other code pages apart.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-# No sample is judged as prose, for then "NF-κB" in UTF-8 would lose to cp1252.
-_FIRST_FIT: dict[str, Any] = {"steps": 1, "chunk_size": 0, "preemptive_behaviour": False}
-_WESTERN = "Encoding: cp1252 (Western). If names look garbled, save as UTF-8 or give encoding=."
 
 
 def name_of(file: Any, otherwise: Any = "file") -> Any:
@@ -39,10 +34,11 @@ def read_text(file: File, reading: Reading) -> str:
     if isinstance(file, str | os.PathLike):
         path = Path(file).expanduser()
         check_limit("Bytes in the file", path.stat().st_size, MAX_BYTES)
-        file = io.BytesIO(path.read_bytes())
-    elif not hasattr(file, "read"):
+        content: str | bytes = path.read_bytes()
+    elif hasattr(file, "read"):
+        content = file.read(MAX_BYTES + 1)
+    else:
         raise TypeError(f"need a path, an open file or a DataFrame, got {type(file).__name__}")
-    content = file.read(MAX_BYTES + 1)
     data = content.encode() if isinstance(content, str) else content
     try:
         if data.startswith(GZIP):  # Seeking unpacks, but keeps nothing in memory.
@@ -52,19 +48,25 @@ def read_text(file: File, reading: Reading) -> str:
         check_limit("Bytes in the file", len(data), MAX_BYTES)
         if data.startswith(ZIP):
             text = _sheet(data, reading)
-        elif reading.encoding:
-            text = data.decode(reading.encoding)
         else:
-            found = from_bytes(data, cp_isolation=_ENCODINGS, **_FIRST_FIT).best()
-            if found is None or "\0" in (text := str(found)):
-                raise question("encoding")
-            if found.encoding == "cp1252":
-                reading.report.append(_WESTERN)
+            text = data.decode(reading.encoding or _encoding(data, reading))
     except (EOFError, OSError, KeyError, SyntaxError, zipfile.BadZipFile, zlib.error) as error:
         raise question("damaged", error=error) from None
     except (LookupError, UnicodeError):
         raise question("encoding") from None
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff")
+
+
+def _encoding(data: bytes, reading: Reading) -> str:
+    era = chardet.EncodingEra.MODERN_WEB  # Unicode, and the code pages of Windows.
+    name = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
+    if name is None:
+        raise question("encoding")
+    if not name.lower().startswith(("ascii", "utf")):
+        reading.report.append(f"Encoding: {name}. If names look garbled, save the file as UTF-8.")
+    return name
 
 
 def _sheet(data: bytes, reading: Reading) -> str:

@@ -75,7 +75,11 @@ def _line_list(table: pd.DataFrame, infector: Any, case: Any, reading: Reading) 
     table = table.copy()  # A cell that lists several infectors becomes a row for each.
     table[infector] = [_infectors(tidy(cell), known, is_like) for cell in table[infector]]
     found = Labels(table.explode(infector), [case, infector], reading)
-    found.drop(x for x in found.words("unknown", "no_infector") if x not in ids and x != "Nan")
+    marks = set(found.words("imported")) - ids - reading.keep
+    imported = [name for name, by in found.cells() if by in marks and name] if marks else []
+    found.drop(
+        x for x in found.words("unknown", "no_infector", "imported") if x not in ids and x != "Nan"
+    )
     if (nameless := (found.codes[:, 0] < 0) & (found.codes[:, 1] >= 0)).any():
         raise question("no_id", found.table[nameless])
     found.check_spellings(zeros=True, distinct=ids)
@@ -88,7 +92,10 @@ def _line_list(table: pd.DataFrame, infector: Any, case: Any, reading: Reading) 
         about["fragments"] = True
     needed = reading.needs_weights
     weights = weights_of(found.table, [case, infector], reading) if needed else None
-    data = cases.attributes([case, infector]), _directions(found), about
+    attributes = cases.attributes([case, infector])
+    for name in imported:
+        attributes[name].setdefault("imported", "yes")
+    data = attributes, _directions(found), about
     return Links("line list", found.names, found.codes, weights, *data)
 
 

@@ -12,17 +12,20 @@ import pandas as pd
 
 from padic.checks import check_int
 from padic.inference.observation import why_sizes_only
-from padic.io.assembly import assemble
+from padic.io.assembly import assemble, passes
 from padic.io.files import File, name_of, read_text
 from padic.io.formats import read_format
+from padic.io.grid import Grid, grid_of_frame, grid_of_table, grid_of_text
 from padic.io.lists import from_list
 from padic.io.matrices import from_matrix
 from padic.io.meaning import edge_kind_of
+from padic.io.phylip import as_table
 from padic.io.reading import LISTS, MAX_VERTICES, Column, Links, Reading, UnclearFile, question
 from padic.io.repeats import merge_repeats
 from padic.io.table import from_frame, from_text
 from padic.io.vertices import add_vertices
 from padic.io.words import HEAD, WORDS
+from padic.network import Network
 
 
 def read_network(
@@ -43,6 +46,7 @@ def read_network(
     missing: Iterable[str] = (),
     keep: Iterable[str] = (),
     similar: str | None = None,
+    dayfirst: bool | None = None,
     header: bool | None = None,
     separator: str | None = None,
     decimal: str | None = None,
@@ -53,8 +57,9 @@ def read_network(
 
     It takes what the format or a standard heading states, checks that against the data, and
     otherwise asks. It reads edge lists (also from SNAP, KONECT, STRING, Netzschleuder, Gephi and
-    Cytoscape), line lists, membership tables and matrices, as text or .xlsx; and Matrix Market,
-    GraphML, GEXF, GML, Pajek and SIF. Any may be gzipped.
+    Cytoscape), line lists, membership tables and matrices, as text or .xlsx; distances from PHYLIP,
+    snp-dists, Mash and PopPUNK, also as one triangle; and Matrix Market, GraphML, GEXF, GML,
+    Pajek and SIF. Any may be gzipped.
 
     Parameters
     ----------
@@ -82,7 +87,8 @@ def read_network(
         format such as GML that is read whole keeps the largest. A list whose only repeats are the
         same link both ways has one link for each such pair.
     threshold : float, optional
-        Link the pairs whose number is at or above this. With no cut, only weight 0 is left out.
+        Link the pairs whose number is at or above this. With no cut, a weight or a duration
+        of 0 is no link, and any other 0 is a question.
     absolute : bool
         Hold absolute values against the threshold.
     max_distance : float, optional
@@ -96,25 +102,28 @@ def read_network(
         Further missing values, and real labels that look like missing values.
     similar : {"merge", "keep"}, optional
         Whether labels such as P1 and p1, or C7 and C007, are one vertex or two.
+    dayfirst : bool, optional
+        Whether a line list's 03/04/2020 is in April, for `fit_chains` and `assess`.
     header : bool, optional
         Whether a table's first row names its columns.
     separator, decimal, encoding, sheet : str, optional
-        The form of the file. Text that is not Unicode is read as cp1252 if it fits that.
+        The form of the file. The encoding is guessed, and the report names any but Unicode.
 
     Returns
     -------
     networkx.Graph
         `graph.graph["report"]` says what was read, merged and left out, and
         `graph.graph["edge_kind"]` what a link means. An edge has its "weight" or "distance", and in
-        a line list its "infector". A table's other columns are attributes of the vertices, as text.
+        a line list its "infector". A table's other columns are attributes of the vertices, as text,
+        and a case whose infector reads "imported" or "index" gets the attribute "imported".
 
     Raises
     ------
     UnclearFile
         If the file can be read in two ways. It shows the lines, and each option that settles it.
     ValueError
-        Past 1 GB unpacked (200 MB for a workbook), 10 million declared vertices, or groups that
-        expand to 20 million pairs.
+        Past 1 GB unpacked (200 MB for a workbook), 10 million declared vertices, a matrix of
+        20,000 rows, or groups that expand to 20 million pairs.
 
     Examples
     --------
@@ -141,6 +150,7 @@ def read_network(
         missing=missing,
         keep=keep,
         similar=similar,
+        dayfirst=dayfirst,
         header=header,
         separator=separator,
         decimal=decimal,
@@ -149,6 +159,7 @@ def read_network(
     )
     record = reading.options() | {"file": name_of(path)}
     links = read_links(path, reading)
+    record |= _stored_cut(links, reading)
     graph = assemble(merge_repeats(links, reading), reading)
     meaning = edge_kind_of(links, reading)
     if isinstance(nodes, Number):
@@ -162,6 +173,24 @@ def read_network(
     stored = {f"stored_{k}" if k in own else k: x for k, x in links.graph_data.items()}
     graph.graph.update({"parameters": text} | stored | own, edge_kind=meaning)
     return graph
+
+
+def read_distances(path: File | pd.DataFrame, max_distance: float) -> Network:
+    """Read a file that shows itself to hold distances, without the time that a graph takes."""
+    reading = Reading(max_distance=max_distance)
+    links = merge_repeats(read_links(path, reading), reading)
+    if links.weights is None or not reading.shows_distances:
+        raise ValueError(
+            f"{name_of(path)!r} does not show that it holds distances; read it with read_network, "
+            "and pass that graph"
+        )
+    kept, record = passes(links.weights, reading), {"file": name_of(path)} | reading.options()
+    _stored_cut(links, reading)
+    ends, values = links.pairs[kept].T, links.weights[kept]
+    attributes, name = links.vertex_data, "distance"
+    return Network(
+        links.labels, ends, values, attributes, "distances", reading=record, value_name=name
+    )
 
 
 def _report(name: str, graph: nx.Graph, links: Links, reading: Reading, meaning: str) -> str:
@@ -195,8 +224,12 @@ def column_names(path: File, **form: Any) -> list[str]:
 def read_links(path: File | pd.DataFrame, reading: Reading) -> Links:
     """Return every link that a file lists, with its number, before any cut."""
     by_column = (reading.source, reading.target, reading.group) != (None, None, None)
+    may_be_matrix = not by_column and reading.kind not in LISTS
     if isinstance(path, pd.DataFrame):
-        table, reading.header = from_frame(path), False
+        reading.header = False
+        if may_be_matrix and (links := _large_matrix(grid_of_frame(path), reading)):
+            return links
+        table = from_frame(path)
     else:
         text = read_text(path, reading)
         head = text[:HEAD].lstrip()
@@ -206,11 +239,40 @@ def read_links(path: File | pd.DataFrame, reading: Reading) -> Links:
         for name, mark in WORDS["not_read"].items():
             if re.search(mark, head) and not by_column:
                 raise question("not_read", format=name)
+        if may_be_matrix:
+            text = as_table(text) or text
+            if links := _large_matrix(grid_of_text(text, reading), reading):
+                return links
         table = from_text(text, reading)
     reading.table = table
     if table.shape[1] < 2 or table.empty:
         raise question("empty" if table.empty else "one_column", table)
-    links = None if by_column or reading.kind in LISTS else from_matrix(table, reading)
+    links = from_matrix(grid_of_table(table, reading), reading) if may_be_matrix else None
     if links is None and reading.kind == "matrix":
         raise question("matrix", table)
     return links or from_list(table, reading)
+
+
+def _large_matrix(grid: Grid | None, reading: Reading) -> Links | None:
+    if grid is None:
+        return None
+    reading.table = grid.preview
+    return from_matrix(grid, reading)
+
+
+def _stored_cut(links: Links, reading: Reading) -> dict[str, Any]:
+    """An export holds only the links within the cut that it was first read with."""
+    try:
+        stored = Reading(**_only_cuts(json.loads(links.graph_data["padic_reading"])))
+    except (KeyError, TypeError, ValueError):
+        return {}
+    if None not in (stored.max_distance, reading.max_distance):
+        if reading.max_distance > stored.max_distance:  # type: ignore[operator]
+            raise question("beyond", cut=stored.max_distance)
+    return {} if reading.has_cut else stored.options()
+
+
+def _only_cuts(options: Any) -> dict[str, Any]:
+    return {
+        name: options[name] for name in ("max_distance", "threshold", "absolute") if name in options
+    }

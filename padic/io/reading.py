@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from padic.checks import check_float, check_option
+from padic.checks import check_cut, check_option
 from padic.io.words import tidy
 from padic.network import EDGE_KINDS
 
@@ -32,7 +32,7 @@ _ALLOWED = {
     "decimal": (".", ","),
 }
 _NO_WORDS = frozenset[str]()
-_FLAGS = ("absolute", "distances", "header")
+_FLAGS = ("absolute", "distances", "header", "dayfirst")
 
 
 @dataclass(eq=False)
@@ -83,6 +83,7 @@ class Reading:
     missing: Any = _NO_WORDS
     keep: Any = _NO_WORDS
     similar: str | None = None
+    dayfirst: bool | None = None
     header: bool | None = None
     separator: str | None = None
     decimal: str | None = None
@@ -93,9 +94,7 @@ class Reading:
         self.missing, self.keep = _words(self.missing), _words(self.keep)
         for name, value in self.options().items():
             if name in ("threshold", "max_distance"):
-                check_float(name, value)
-                # As a double, numpy's float32 of 0.015 lies below 0.015.
-                setattr(self, name, float(str(value) if isinstance(value, np.floating) else value))
+                setattr(self, name, check_cut(name, value))
             elif name in _ALLOWED:
                 check_option(name, value, _ALLOWED[name])
             elif name not in ("missing", "keep") and not (name == "weight" and value is False):
@@ -119,8 +118,11 @@ class Reading:
         self.comments = ""  # The lines above the table.
         self.total = 0  # The vertices that there must be, isolated ones included.
         self.of_similarity = False  # Whether a heading or a diagonal shows the numbers to be that.
+        self.shows_distances = False  # Whether the file shows them to be distances.
         self.is_score = False  # Whether their heading shows that they never add up,
         self.is_amount = False  # or that they are durations or counts, which do.
+        self.numbers: list[Any] = []  # Those of the `unused` that hold numbers, and no times.
+        self.lists_all = False  # Whether the distances beyond the cut are wanted too.
         self.unused: list[Any] = []  # The columns beside a list's ends.
 
     def options(self) -> dict[str, Any]:
@@ -148,7 +150,7 @@ class Reading:
         if not self.of_distance:
             return abs(numbers) if self.absolute else numbers
         if (numbers < 0).any():
-            raise question("number", labels=[f"{np.nanmin(numbers):g}"])
+            raise question("negative", labels=[f"{np.nanmin(numbers):g}"])
         return -numbers
 
     def tally(self, what: str, count: object) -> None:

@@ -15,6 +15,8 @@ def merge_repeats(links: Links, reading: Reading) -> Links:
     Durations and counts add up, and so do the rows of a log with no numbers. Of similarities and
     distances the closest stays. A file that only lists its pairs both ways repeats nothing.
     """
+    if links.kind == "matrix" and reading.max_distance is not None:  # It has merged its halves.
+        return links
     low, high = np.minimum(*links.pairs.T), np.maximum(*links.pairs.T)
     reading.tally("Loops left out", ((low >= 0) & (low == high)).sum())
     rows = np.flatnonzero((low >= 0) & (low < high))

@@ -16,6 +16,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
+from padic.adjacency import components, edge_list
+from padic.groups.clusters import Clusters
 from padic.groups.found import Groups
 from padic.modular import Tree
 from padic.modular.decomposition import as_tree
@@ -43,10 +45,10 @@ def export(result: Any, path: str | os.PathLike[str], *, overwrite: bool = False
 
         - `.csv`: a result's table, or a graph's vertices. An assessment has a row for each
           explanation, with the verdict, its p-value, the file's name and how it was read.
-        - `.graphml`: a graph, with each vertex's `component` (0 is the largest) and `module`; or
-          the graph of a tree or of found groups. Every attribute is kept, and one of mixed types
+        - `.graphml`: a graph, with each vertex's `component` (0 is the largest); or the graph of a
+          tree, of found groups or of clusters. Every attribute is kept, and one of mixed types
           becomes text.
-        - `.nwk`: the tree of a graph or of found groups, in Newick form.
+        - `.nwk`: the tree of found groups or clusters, or a graph's modules, in Newick form.
     overwrite : bool
         Whether to replace a file that exists.
 
@@ -86,7 +88,7 @@ def export(result: Any, path: str | os.PathLike[str], *, overwrite: bool = False
 
 def to_bytes(result: Any, ending: str) -> bytes:
     """Return what `export` would write to a file with this ending."""
-    ending, is_network = ending.lower(), isinstance(result, nx.Graph | Tree | Groups)
+    ending, is_network = ending.lower(), isinstance(result, nx.Graph | Tree | Groups | Clusters)
     if not is_network and not isinstance(result, pd.DataFrame) and "parameters" not in dir(result):
         raise TypeError(f"need a graph, a table or a result, got {type(result).__name__}")
     if ending != ".csv" and not (is_network and ending in _OF_GRAPHS):
@@ -94,19 +96,34 @@ def to_bytes(result: Any, ending: str) -> bytes:
     record = _record(result)
     if not is_network:
         return _csv(result, record)
-    tree = result if isinstance(result, Groups) else as_tree(result)
-    label_texts(tree.network.labels if isinstance(tree, Groups) else tree.labels)
+    if isinstance(result, Groups | Clusters):
+        label_texts(result.network.labels)
+    else:
+        label_texts(result.labels if isinstance(result, Tree) else list(result))
     if ending == ".csv" and not isinstance(result, nx.Graph):
         return _csv(result, record)
     if ending not in (".csv", ".graphml"):
+        tree = as_tree(result) if isinstance(result, nx.Graph) else result
         remark = " ".join(f"{name}={quote(value, '')}" for name, value in record.items())
         return f"{tree.to_newick()[:-1]}[{remark}];\n".encode()
-    if isinstance(tree, Groups):
-        graph, vertices = tree.network.graph(), tree.to_frame().astype(object)
-    else:
-        graph = _graph_of(tree) if result is tree else result
-        vertices = beside(_modules(tree).astype(object), list(graph), list(graph.nodes.values()))
+    graph, vertices = _graph_and_vertices(result)
     return _csv(vertices, record) if ending == ".csv" else _graphml(graph, vertices, record)
+
+
+def _graph_and_vertices(result: Any) -> tuple[nx.Graph, pd.DataFrame]:
+    if isinstance(result, Groups | Clusters):
+        network = result.network
+        graph = network.graph()
+        graph.graph.update(edge_kind=network.edge_kind, padic_reading=json.dumps(network.reading))
+        return graph, result.to_frame().astype(object)
+    graph = _graph_of(result) if isinstance(result, Tree) else result
+    labels, pairs = edge_list(graph)
+    clusters = components(pairs, len(labels))
+    ranks = np.argsort(np.argsort(-np.bincount(clusters), kind="stable"))
+    found = pd.DataFrame({"component": ranks[clusters]})
+    if isinstance(result, Tree):
+        found = found.join(result.membership().reset_index(drop=True))
+    return graph, beside(found.astype(object), labels, list(graph.nodes.values()))
 
 
 def _record(result: Any) -> dict[str, str]:
@@ -118,14 +135,6 @@ def _record(result: Any) -> dict[str, str]:
         seed, parameters = result.seed, getattr(source, "parameters", {})
     text = parameters if isinstance(parameters, str) else json.dumps(parameters)
     return dict(seed=str(seed).lower(), parameters=text, padic_version=version("padic-networks"))
-
-
-def _modules(tree: Tree) -> pd.DataFrame:
-    parts = tree.root.children if tree.root.kind == "parallel" else [tree.root]
-    parts = sorted(parts, key=lambda part: -part.size)
-    component = {v: number for number, part in enumerate(parts) for v in part.vertices}
-    frame = tree.membership()
-    return frame.assign(component=[component[v] for v in tree.labels])[["component", *frame]]
 
 
 def _graph_of(tree: Tree) -> nx.Graph:
@@ -154,7 +163,7 @@ def _csv(result: Any, record: dict[str, str]) -> bytes:
 
 
 def _inert(cell: Any) -> Any:
-    if isinstance(cell, str) and re.match(r"\s*[-=+@]|[\t\r]", cell):
+    if isinstance(cell, str) and re.match(r"'*\s*[-=+@]|[\t\r]", cell):
         return cell if re.fullmatch(r"-\d+(\.\d+)?", cell) else f"'{cell}"
     return cell
 

@@ -108,10 +108,17 @@ def _checked(table: pd.DataFrame, stated: Roles) -> Roles:
     return stated
 
 
+def is_mash(table: pd.DataFrame) -> bool:
+    """Tell a list from `mash dist`: two names, a distance, a p-value, and the hashes shared."""
+    return list(table) == list(range(5)) and bool(table[4][:ROWS].str.fullmatch(r"\d+/\d+").all())
+
+
 def _unnamed(table: pd.DataFrame, reading: Reading) -> Roles:
     """Without headings, an edge list is two ends, perhaps with a weight and a time."""
     if list(table) in ([0, "0", "1"], [0, "0", "1", "2"], ["0", "1"], ["0", "1", "2"]):
         return "edge list", "0", "1"  # As pandas writes columns that have no names.
+    if is_mash(table):
+        return "edge list", 0, 1
     if list(table) in ([0, 1], [0, 1, 2], [0, 1, 2, 3]):
         rows = table[table[1] != ""][:HEAD]
         values = rows.apply(lambda x: pd.to_numeric(x.str.replace(",", "."), errors="coerce"))

@@ -20,6 +20,7 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": 
 COMMENT = re.compile(r'(?m)^(?:"?[#%](?:[ #%]|$)|```|"?sep=).*')
 # KONECT mixes spaces and tabs between numbers, and a decimal comma is no separator.
 _SPACED = re.compile(r" *\d+([ \t] *[-\d.eE]+)+\s*|[^\s,;]+ +[^\s,;]+ +-?\d+,\d+")
+_GUARD = re.compile(r"^'(?='*\s*[-=+@]|[\t\r])")
 _EDGE_DATA = re.compile(r"(?m)^(\S+ \S+) \{(?:'.*?(?<='weight': )([^,}]+).*|'.*|)\}$")
 
 
@@ -31,8 +32,14 @@ def from_frame(frame: pd.DataFrame) -> pd.DataFrame:
         frame = frame.reset_index(allow_duplicates=True)
     table = frame.astype(object).where(frame.notna(), "").map(text_of).astype(object)
     table.index = range(1, len(table) + 1)
+    table = _unguarded(table) if "padic_version" in frame else table
     unnamed = list(frame.columns) == list(range(frame.shape[1]))
     return table if unnamed else _named(table, [tidy(text_of(name)) for name in frame.columns])
+
+
+def _unguarded(table: pd.DataFrame) -> pd.DataFrame:
+    """Our exports put an apostrophe before text that a spreadsheet would run as a formula."""
+    return table.map(lambda cell: _GUARD.sub("", cell)).astype(object)
 
 
 def text_of(value: Any) -> str:
@@ -53,17 +60,17 @@ def _named(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     return table.set_axis(own, axis=1)
 
 
-def split(line: str, separator: str) -> list[str]:
-    """Return the fields of one line."""
-    line = " ".join(line.split()) if separator == " " else line
-    return next(csv.reader([line[:MAX_LINE]], delimiter=separator, skipinitialspace=True))
+def split(line: str, separator: str, length: int = MAX_LINE) -> list[str]:
+    """Return the fields in so many characters of one line."""
+    line = " ".join(line[:length].split()) if separator == " " else line[:length]
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
 
 
 def from_text(text: str, reading: Reading) -> pd.DataFrame:
     """Split text into cells. The first row may or may not be a header."""
     if " {" in text[:HEAD]:  # networkx writes each edge's data as a dict.
         text = _EDGE_DATA.sub(r"\1 \2", text)
-    separator, start = _layout(text.split("\n", SAMPLE)[:SAMPLE], reading)
+    separator, start = layout(text.split("\n", SAMPLE)[:SAMPLE], reading)
     *above, first, body = f"{text}\n".split("\n", start + 1)
     reading.comments = "\n".join(above)
     reading.report.append(f"Fields separated by {SEPARATORS.get(separator, repr(separator))}.")
@@ -77,17 +84,20 @@ def from_text(text: str, reading: Reading) -> pd.DataFrame:
     if table.shape[1] == width + 1 > 2 and table[width][1:].all() and table[0][1:].is_unique:
         if first.startswith('"') or list(table[0][1:]) == list(table.iloc[0, :-1]):
             table.iloc[0], width = ["", *table.iloc[0, :-1]], width + 1  # R's row names.
+    if table.shape[1] == len(table) + width - 1 and table.iloc[-1].all():
+        width = table.shape[1]  # A lower triangle.
     if width > 1 and (spill := table.iloc[:, width:].any(axis=1)).any():
         raise question("too_many", table[spill])
     last = split(text[text.rfind("\n") + 1 :], separator)
     if 0 < len(last) < width and len(table) > 2 and table[len(last)][:-1].all():
         if table.index[-1] > text.count("\n"):
             raise question("last_line", table[-1:])
+    table = _unguarded(table) if "padic_version" in first else table
     table = table[[column for column in table if any(table[column].to_numpy())]]
     return table.set_axis(range(table.shape[1]), axis=1)
 
 
-def _layout(head: list[str], reading: Reading) -> tuple[str, int]:
+def layout(head: list[str], reading: Reading) -> tuple[str, int]:
     """Return the separator, and the line from 0 on which the table starts."""
     filled = [i for i, line in enumerate(head) if line.strip(' \t,;|"')]
     data = [i for i in filled if not COMMENT.match(head[i])]
@@ -109,6 +119,7 @@ def _layout(head: list[str], reading: Reading) -> tuple[str, int]:
                 return mark, i
     share = {mark: sum(len(rows[mark][i]) > 1 for i in data) / len(data) for mark in marks}
     spaced = " " in marks and all(_SPACED.fullmatch(head[i]) for i in data[1:] or data)
+    spaced = spaced and any(" " in head[i] for i in data[1:] or data)
     mark = " " if spaced else max(share, key=lambda mark: min(0.5, share[mark]))
     if mark in ";," and sum(share.get(other, 0) == 1 for other in ";,|") > 1:
         if not re.search(r"\d,\d+$", head[data[-1]]):

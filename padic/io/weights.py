@@ -8,7 +8,7 @@ import pandas as pd
 
 from padic.io.labels import Labels
 from padic.io.reading import Reading, UnclearFile, question, quoted
-from padic.io.roles import column
+from padic.io.roles import column, is_mash
 from padic.io.words import HEADINGS, headed, key, reads_as
 
 SAMPLE = 200  # The first rows, which show whether a column holds numbers.
@@ -38,6 +38,7 @@ def numbers(table: pd.DataFrame, columns: list[Any], reading: Reading) -> Any:
 
 def check_distances(reading: Reading, sign: str) -> None:
     """Ask before numbers with this sign of being distances are taken for anything else."""
+    reading.shows_distances = True
     if reading.distances is None and reading.max_distance is None:
         raise question("distances", sign=sign)
 
@@ -54,12 +55,15 @@ def weights_of(table: pd.DataFrame, ends: list[Any], reading: Reading) -> Any:
     found = _weight_columns(table, ends, reading)[:1]
     rows = table[:SAMPLE]
     unused = [name for name in others if name not in found and _holds_numbers(rows[name])]
+    reading.numbers = [name for name in unused if not _is_time(rows[name])]
+    if not found and reading.of_distance and len(reading.numbers) == 1:
+        found = [unused.pop(unused.index(reading.numbers[0]))]
     if unused:
         reading.report.append(f"Columns of numbers not taken as weights: {quoted(unused)}.")
     if found:
         return _weights(table, found[0], ends, reading)
     # A cut may be meant for the rows of each pair, unless some column could be meant too.
-    if reading.has_cut and not reading.repeats and not all(_is_time(rows[x]) for x in unused):
+    if reading.has_cut and not reading.repeats and reading.numbers:
         raise question("weight", columns=others)
     return None
 
@@ -69,11 +73,14 @@ def _weight_columns(table: pd.DataFrame, ends: list[Any], reading: Reading) -> l
     others, needed = table.columns.drop(ends), reading.needs_weights
     if reading.weight is not None:
         return [] if reading.weight is False else [column(table, "weight", reading.weight)]
-    if ends == [0, 1] and 2 in others and (needed or reading.source is None):
+    if ends == [0, 1] and 2 in others and (needed or reading.source is None or is_mash(table)):
         return [2]
     weights = headed(others, HEADINGS["weight"]) + [x for x in others if reads_as(key(x), "amount")]
     weights.sort(key=lambda name: (table[name] == table[name].iloc[0]).all())  # Constants last.
     distances = headed(others, HEADINGS["distance"])
+    distances += [
+        x for x in others if reads_as(key(x), "distance") and _holds_numbers(table[x][:SAMPLE])
+    ]
     if reading.distances is False and not needed:  # Then every row is a link, even at 0.
         return weights
     return distances + weights if reading.of_distance else weights + distances
@@ -93,9 +100,11 @@ def _is_time(cells: pd.Series) -> bool:
 def _weights(table: pd.DataFrame, name: Any, ends: list[Any], reading: Reading) -> Any:
     needed = reading.needs_weights
     sign, heading = f"they are called {name!r}", key(name)
-    if heading in HEADINGS["distance"] or "distance" in heading:
+    if name == 2 and is_mash(table):
+        check_distances(reading, "the file is from Mash")
+    if heading in HEADINGS["distance"] or reads_as(heading, "distance"):
         check_distances(reading, sign)
-    if heading in HEADINGS["similarity"]:
+    if heading in HEADINGS["similarity"] or reads_as(heading, "amount"):
         check_similarities(reading, sign)
     reading.of_similarity = heading in HEADINGS["correlation"]
     reading.is_score = "score" in heading or heading in HEADINGS["score"]
@@ -111,11 +120,12 @@ def _weights(table: pd.DataFrame, name: Any, ends: list[Any], reading: Reading) 
         line = next(iter(error.lines))
         reading.report.append(f"Weights left out: {name!r} is no clear number in line {line}.")
         return None
-    if name == 2 and not needed and not weights.all():
-        raise question("zeros", table[weights == 0])
     own = weights[table[ends[0]] == table[ends[1]]]
-    if needed and len(own) > 2 and not own.any():
+    is_stated = heading == "weight" or reading.is_amount
+    if (needed or not is_stated) and len(own) > 2 and not own.any():
         check_distances(reading, "each is 0 from itself")
+    if not (needed or is_stated or reading.of_distance or weights.all()):
+        raise question("zeros", table[weights == 0], column=name)
     if heading == "combinedscore" and reading.threshold not in (None, 0, 1):
         if (reading.threshold > 1) != (np.nanmax(weights) > 1):
             raise question("scale", high=np.nanmax(weights))

@@ -18,7 +18,10 @@ _TABLES = [
     ("line list", HEADINGS["infector"], HEADINGS["case"]),
     ("edge list", HEADINGS["source"], HEADINGS["target"]),
     ("edge list", HEADINGS["case"], HEADINGS["contact"]),
-    *(("edge list", [a], [b]) for a, b in [*_PAIRS, ("u", "v"), ("i", "j")]),
+    *(
+        ("edge list", [a], [b])
+        for a, b in [*_PAIRS, ("u", "v"), ("i", "j"), ("query", "reference")]
+    ),
     ("membership table", HEADINGS["member"], HEADINGS["group"]),
     ("Cytoscape table", ["interaction"], ["sharedname", "name"]),
 ]

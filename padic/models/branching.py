@@ -20,7 +20,7 @@ RESOLUTION = 1e-11  # A smaller term is the transform's rounding error.
 SECONDS_PER_CASE = 6e-9  # Rough, as measured.
 
 
-def log_offspring(counts: Any, parents: Any, R: float, k: float) -> Floats:
+def log_offspring(counts: Any, parents: Any, R: Any, k: float) -> Floats:
     """Return the log of the chance that so many `parents` infect `counts` others in all."""
     from scipy.special import betaln, xlogy
 

@@ -130,6 +130,20 @@ def largest(ax: Axes, sizes: Any) -> None:
     ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
 
 
+def against_cut(ax: Axes, sizes_by_cut: dict[float, Any], marked: Any, by_distance: bool) -> None:
+    """Draw the three largest clusters at each cut, with a line at each `marked` one."""
+    cuts, steps = sorted(sizes_by_cut), "steps-post" if by_distance else "steps-pre"
+    for rank, (label, style) in enumerate(RANKS):
+        members = [np.append(sizes_by_cut[cut], [0, 0])[rank] for cut in cuts]
+        ax.plot(cuts, members, style, drawstyle=steps, color=COLORS["ER"], label=label)
+    for cut in marked:
+        ax.axvline(cut, color=COLORS["PARG"], lw=0.8)
+    label = "greatest distance" if by_distance else "least weight"
+    ax.set(xlabel=f"cut: {label}", ylabel="members", ylim=(0, None))
+    ax.legend(frameon=False, title="cluster")
+    ax.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+
+
 def network(ax: Axes, graph: nx.Graph) -> None:
     """Draw a graph's components side by side, the largest first and darkest.
 

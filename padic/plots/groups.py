@@ -9,6 +9,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from padic.groups.clusters import Clusters
 from padic.groups.ratio import clopper_pearson
 from padic.groups.tree import GroupTree
 from padic.network import Array, Network
@@ -37,7 +38,7 @@ COARSEST: dict[str, Any] = {
 }
 
 
-def treemap(ax: Axes, groups: Groups | GroupFit, color: str | None = None) -> None:
+def treemap(ax: Axes, groups: Groups | GroupFit | Clusters, color: str | None = None) -> None:
     """Draw each group as a circle around its members, as in Fig. 1 of Hua & Hovestadt (2021).
 
     A circle bears the group's number at the finest level, or on its rim that at the coarsest. The
@@ -47,8 +48,8 @@ def treemap(ax: Axes, groups: Groups | GroupFit, color: str | None = None) -> No
     ----------
     ax : matplotlib.axes.Axes
         Where to draw.
-    groups : Groups or GroupFit
-        From `padic.find_groups` or `padic.fit_groups`.
+    groups : Groups, GroupFit or Clusters
+        From `padic.find_groups`, `padic.fit_groups` or `padic.find_clusters`.
     color : str, optional
         A vertex attribute, whose 18 commonest values get a colour. By default the colour is that
         of the coarsest group.
@@ -60,7 +61,8 @@ def treemap(ax: Axes, groups: Groups | GroupFit, color: str | None = None) -> No
     >>> treemap(left, found)
     >>> matrix(right, found)
     """
-    if (tree := groups.tree) is None:
+    tree = groups.tree.without_singles() if isinstance(groups, Clusters) else groups.tree
+    if tree is None or len(tree.parents) == 1:
         _nothing(ax)
         return
     values = np.where(tree.levels[0] > 0, tree.levels[0].astype(str), "")
@@ -147,7 +149,7 @@ def chances(
     ax.legend(frameon=False)
 
 
-def _links(groups: Groups | GroupFit, tree: GroupTree) -> tuple[Array, Array]:
+def _links(groups: Groups | GroupFit | Clusters, tree: GroupTree) -> tuple[Array, Array]:
     """The edges among the tree's vertices, and the rank of each one's weight, or else 1."""
     network = groups.network
     ranks = np.ones(network.edges) if network.ranks is None else network.ranks

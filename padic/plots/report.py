@@ -6,17 +6,15 @@ from importlib.metadata import version
 from typing import Any
 
 import matplotlib.pyplot as plt
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from padic.groups.given import GroupFit
 from padic.inquiry import Answer, Inquiry
 from padic.io.words import column_name
-from padic.plots.components import RANKS, largest
+from padic.plots.components import against_cut, largest
 from padic.plots.groups import matrix, treemap
-from padic.plots.style import COLORS, figure, png
+from padic.plots.style import figure, png
 from padic.shown import Block, as_html
 
 METHODS = (
@@ -108,16 +106,8 @@ def _given(fit: GroupFit) -> str:
 def clusters_at(clusters: dict[float, Any], cut: float, by_distance: bool) -> Figure:
     """Draw the three largest clusters against the cut, and the twenty largest at one cut."""
     fig, (left, right) = figure(2)
-    cuts, sizes = list(clusters), clusters[cut]
-    for rank, (label, style) in enumerate(RANKS):
-        members = [np.append(x, [0, 0])[rank] for x in clusters.values()]
-        left.plot(cuts, members, style, marker=".", color=COLORS["ER"], label=label)
-    left.axvline(cut, color=COLORS["PARG"])
-    left.set(
-        xlabel="greatest distance" if by_distance else "threshold", ylabel="members", ylim=(0, None)
-    )
-    left.legend(frameon=False, title="cluster")
-    left.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    sizes = clusters[cut]
+    against_cut(left, clusters, [cut], by_distance)
     largest(right, sizes)
     title = f"At {cut:g}, clusters of two or more: {(sizes > 1).sum():,}"
     right.set(title=title, ylim=left.get_ylim())

@@ -8,19 +8,22 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from padic.estimates import LEVEL
+from padic.groups.clusters import Clusters
 from padic.groups.found import Groups
 from padic.groups.given import GroupFit
 from padic.inference.assess import Assessment
-from padic.inference.chains import ChainFit
+from padic.inference.chain_fit import ChainFit
 from padic.inference.comparison import Comparison
 from padic.inference.fit import Fit
 from padic.inference.graph_test import Rewired
 from padic.modular import ModularFit, Tree
 from padic.plots import trees
-from padic.plots.components import curves, largest
+from padic.plots.components import against_cut, curves, largest
 from padic.plots.groups import chances, matrix, treemap
 from padic.plots.style import COLORS, ShownOnce, figure, inert, plain_log_ticks
 from padic.plots.verdicts import assessment, p_values
+
+CUTS = 60  # The most at which sizes are drawn, beside those that were asked for.
 
 
 def draw(result: Any) -> Figure:
@@ -28,7 +31,7 @@ def draw(result: Any) -> Figure:
 
     Parameters
     ----------
-    result : Assessment, Groups, GroupFit, ChainFit, Fit, Comparison, Tree or ModularFit
+    result : Assessment, Groups, GroupFit, Clusters, ChainFit, Fit, Comparison, Tree or ModularFit
         Nothing more is simulated for it.
 
     Returns
@@ -62,6 +65,20 @@ def _(result: Groups) -> Figure:
     fig, (left, right) = _figure(2, height=4)
     treemap(left, result)
     matrix(right, result)
+    return fig
+
+
+@_draw.register
+def _(result: Clusters) -> Figure:
+    fig, (left, right) = _figure(2, height=4)
+    treemap(left, result)
+    values, joins = result.network.values, result.joins
+    if values is None or np.isnan(values).any():
+        largest(right, -np.sort(-np.bincount(result.levels[0])))
+        return fig
+    cuts = {*joins[:: 1 + len(joins) // CUTS], *joins[-1:], *result.cuts}
+    by_distance = result.network.edge_kind == "distances"
+    against_cut(right, {cut: result.sizes_at(cut) for cut in cuts}, result.cuts, by_distance)
     return fig
 
 
@@ -115,8 +132,9 @@ def _(result: ChainFit) -> Figure:
     tail = result.tail().loc[1:]
     occurs = tail["observed"] - tail["observed"].shift(-1, fill_value=0) > 1e-12
     ax.plot(tail["observed"][occurs], "o", color=COLORS["observed"], ms=4, label="observed")
-    fitted = f"fitted: R = {result.R.value:.2g}, k = {result.k.value:.2g}"
-    ax.plot(tail["fitted"], color=COLORS["Chains"], label=fitted)
+    if tail["fitted"].notna().any():
+        fitted = f"fitted: R = {result.R.value:.2g}, k = {result.k.value:.2g}"
+        ax.plot(tail["fitted"], color=COLORS["Chains"], label=fitted)
     if result.method == "sizes":
         ax.set(xlabel="cases in a chain", ylabel="share of chains with at least so many")
     else:

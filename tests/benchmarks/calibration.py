@@ -9,7 +9,7 @@ import numpy as np
 
 import padic
 from tests import oracles
-from tests.inference.calibration import alarms, edge_list, error, with_linked
+from tests.inference.calibration import alarms, edge_list, error, genetic_clusters, with_linked
 
 SIZES = {50: 400, 136: 400, 1000: 150}  # The number of data sets at each n.
 CHAINS = [
@@ -110,6 +110,16 @@ def outbreaks(n, count, rng):
         yield row(f"n = {n}, a register from {smallest} up, {setting}", data, smallest=smallest)
 
 
+def genomes(n, count, rng):
+    """Literal mutations are slow to draw, so the largest size is left out."""
+    chains = ({"R": 0.6, "k": 0.3}, {"R": 0.9, "k": 5}, {"R": 1.4, "k": 0.5, "generations": 4})
+    cases = itertools.product(chains, ((0.3, 0), (0.3, 5), (2, 2), (2, 12), (6, 5)), (1, 0.3))
+    for setting, (rate, cut), sampled in cases if n < 1000 else ():
+        setting = setting | {"rate": rate, "sampled": sampled}
+        data = [genetic_clusters(n, cut, rng, **setting) for _ in range(count // 2)]
+        yield row(f"n = {n}, genomes within {cut}, {setting}", data)
+
+
 def noise(n, count, rng):
     """Each test searches up to 99 networks for groups, so the largest size is left out."""
     cases = itertools.product((4, 12), (5, 12, 40), (False, True)) if n < 1000 else ()
@@ -121,5 +131,5 @@ def noise(n, count, rng):
 
 
 def run(sizes=SIZES):
-    jobs = itertools.product(sizes.items(), (outbreaks, networks, noise))
+    jobs = itertools.product(sizes.items(), (outbreaks, networks, genomes, noise))
     return in_parallel((part, n, count, np.random.default_rng(n)) for (n, count), part in jobs)

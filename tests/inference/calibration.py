@@ -2,6 +2,7 @@
 
 import networkx as nx
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.stats import binom
 
 from padic import HierarchyTest, Observation, assess, fit_chains
@@ -13,6 +14,13 @@ from tests import oracles
 
 KINDS = ("largest sizes", "all sizes", "graph")
 POWER_AGAINST_ER = {("8.17_59", 1.49): (0.27, 0.47, 0.87), ("7.20_179", 1.9): (0.85, 0.92, 0.98)}
+INTERVALS = {  # Serial intervals, in days. The last puts a tenth of onsets before the infector's.
+    "gamma": lambda rng: rng.gamma(4, 1.25),
+    "log-normal": lambda rng: rng.lognormal(1.4, 0.6),
+    "uniform": lambda rng: rng.uniform(2, 12),
+    "two peaks": lambda rng: rng.normal(rng.choice([4, 12]), 1),
+    "normal": lambda rng: rng.normal(4.5, 3.5),
+}
 
 
 def observe(matrix, kind):
@@ -84,6 +92,20 @@ def ruled_out(shapes, matrices, kind):
 
 def error(share, count):
     return (share * (1 - share) / count) ** 0.5
+
+
+def dated_fits(R, law, count, rng):
+    """Fits of outbreaks that are cut off at 300 cases, or on day 20 if they die out."""
+    options = {"introductions": 80, "days": 20} if R <= 1 else {"introductions": 20}
+    drawn = (oracles.dated_outbreak(R, 0.5, INTERVALS[law], rng, **options) for _ in range(count))
+    return [fit_chains(graph) for graph, _ in drawn]
+
+
+def genetic_clusters(n, cut, rng, **setting):
+    """The sizes of the clusters of chains with mutations, given exactly n samples."""
+    while len(distances := oracles.snp_distances(n, rng=rng, **setting)) != n:
+        pass
+    return oracles.sizes(csr_array(distances <= cut))
 
 
 def covered(R, k, chains, count, rng, smallest=1, observed=1, generations=None):

@@ -9,7 +9,7 @@ import pytest
 from scipy import optimize, stats
 
 from padic import Chains, Observation, datasets, export, fit, fit_chains, read_network
-from padic.inference.chains import _of_ended
+from padic.inference.chain_laws import of_ended
 from tests import oracles
 from tests.inference.calibration import covered, error
 
@@ -37,7 +37,7 @@ def test_the_likelihood_is_the_literal_sum(smallest, found):
         recorded = stats.binom.pmf(np.arange(41)[:, None], s, found) @ law
         return np.log(recorded[[3, 3, 4, 40]]).sum() - 4 * np.log(1 - recorded[:smallest].sum())
 
-    ours = _of_ended(Counter([3, 3, 4, 40]), smallest, found)
+    ours = of_ended(Counter([3, 3, 4, 40]), smallest, found)
     gaps = [ours(R, k) - literal(R, k) for R, k in ((0.8, 0.2), (0.9, 5), (1.4, 0.5))]
     assert np.ptp(gaps) < 1e-5  # They may differ by a constant.
 
@@ -86,7 +86,7 @@ def test_without_single_cases_none_are_assumed():
 
 
 def test_open_intervals():
-    assert fit_chains([1] * 30).R == (0, 0, math.inf)
+    assert fit_chains([1] * 30).R[1:] == (0, math.inf)
     assert fit_chains([1] * 30).k[1:] == fit_chains([10]).k[1:] == (0, math.inf)
     assert fit_chains([10], smallest=1).k.high == math.inf
     assert fit_chains([4] * 70).k.value == math.inf

@@ -30,11 +30,13 @@ def table(path):
     return pd.read_csv(path, dtype=str, keep_default_na=False)
 
 
-def test_graphml_has_components_and_modules_and_reads_back(graph, tmp_path):
+def test_graphml_has_components_and_only_a_tree_has_modules(graph, tmp_path):
     before = graph.copy()
     back = read_network(export(graph, tmp_path / "g.GraphML"))
     assert back.adj == graph.adj and nx.utils.graphs_equal(graph, before)
     assert [back.nodes[v]["component"] for v in LABELS] == [0, 0, 0, 0, 1, 1, 2]
+    assert back.nodes["001"]["module"] == "mine" and "module" not in back.nodes[LABELS[1]]
+    back = read_network(export(padic.decompose(graph), tmp_path / "tree.graphml"))
     modules = [back.nodes[v].get("module") for v in LABELS]
     assert modules[1] == modules[2] == modules[3] and len(set(modules)) == 4
     assert modules[6] is None and back.nodes[LABELS[6]]["module_kind"] == "none"

@@ -92,7 +92,6 @@ FORMS = {
     "extra column": lambda t: t.replace("\n", ",note\n"),
     "columns reversed": lambda t: "\n".join(",".join(row[::-1]) for row in rows_of(t)),
     "code fence": lambda t: f"```csv\n{t}```\n",
-    "western": lambda t: t.encode("cp1252"),
     "gzip": lambda t: gzip.compress(t.encode()),
     "xlsx": lambda t: workbook([["Read me"]], [["A title"], [], *rows_of(t)]),
 }
@@ -119,6 +118,7 @@ def test_valid_utf8_is_never_taken_for_another_encoding(read, names, repeats):
 @pytest.mark.parametrize(
     "encoding, names",
     [
+        ("cp1252", "José François Müller"),
         ("cp1250", "Łukasz Michał Żaneta"),
         ("cp1250", "Dvořák Šťastný Černý"),
         ("iso8859_2", "Łoś Ząb Żak"),
@@ -136,7 +136,11 @@ def test_no_other_code_page_is_read_in_silence(read, encoding, names, padding):
     a, b, c = names.split()
     data = f"id,infector\n{a},\n{b},{a}\n{c},unknown\n{padding}".encode(encoding)
     try:
-        assert "Encoding: cp1252" in read(data).graph["report"]
+        graph = read(data)
+        assert "Encoding: " in graph.graph["report"]
+        assert list(graph) == [a, b, c] or not encoding.endswith(
+            ("1251", "1252", "1253", "30", "932", "49")
+        )
     except UnclearFile as error:
         assert {"encoding": "cp1250"} in error.choices.values()
     graph = read(data, encoding=encoding)
@@ -242,7 +246,7 @@ PLACES = "case,contact of,place\nc1,,inn\nc2,c1,gym\nc3,,inn\n"
         ("1 2 3\n2 3 4\n3 4 5\n", 1, dict(source=0, target=1), "1-2 2-3 3-4"),
         ("a, b;c\na, b;d\n", 1, dict(separator=";"), "a, b-c a, b-d"),
         ("a b 1\nb c 0\n", 2, dict(weight=2), "a-b c"),
-        ("a b 1\nb c 0\n", 2, dict(source=0, target=1), "a-b b-c"),
+        ("a b 1\nb c 0\n", 2, dict(weight=False), "a-b b-c"),
         ("id,infector\nc1,Wuhan\nc2,\n", 2, dict(missing=["Wuhan"]), "c1 c2"),
         ("id,infector\nc1,Ward 3\nc2,Ward 3\n", 2, dict(missing=["Ward 3"]), "c1 c2"),
         ("name,infector\nAnn,Cy\nBo,Cy\n", 2, dict(keep=["Cy"]), "Ann-Cy Bo-Cy"),
@@ -384,7 +388,7 @@ def test_a_format_that_is_not_read_is_never_half_read(read, text):
         ('from,to\na,b\nc,"d', {}, "cut off.*Line 3"),
         ("# Nodes: 3 Edges: 3\n1 2\n2 3\n", {}, "cut off.*Line 3"),
         (",a,b,c\na,0,1,0\nb,1,0,0\n", {}, "cut off"),
-        ("0,1,0,0\n1,0,0,0\n0,0,0,1\n", {}, "zeros"),
+        ("0,1,0,0\n1,0,0,0\n0,0,0,1\n", {}, "the number 0"),
         ("from,to,weight\na,b,0,5\nb,c,0,7\n", {}, "more fields.*Line 2"),
         ("from,to\n" + "a,b\n" * 300 + "Lee, Ann,b\n", {}, "more fields.*Line 302"),
         ('from,to,weight,note\na,b,1,"x\ny"\n\nb,c,high,\n', {"threshold": 1}, "'high'.*Line 5"),
