@@ -95,10 +95,10 @@ if datasets.available("school"):
 #
 # **1. A better fit is no evidence of a hierarchy.** The p-adic paper's scores for ER and the PARG
 # largely reproduce. But its rule, that the higher score wins, picks a hierarchy for pure
-# chance about two times in five ([notebook 08](08-is-there-a-hierarchy.ipynb)).
+# chance about two times in five ([notebook 10](10-is-there-a-hierarchy.ipynb)).
 #
 # **2. Cluster sizes say little, and the links say much.** Ordinary chains of transmission give
-# several big clusters too ([notebook 13](13-transmission-chains.ipynb)). This is how often a test
+# several big clusters too ([notebook 09](09-transmission-chains.ipynb)). This is how often a test
 # with 5% false alarms notices a hierarchy like the one proposed for Tianjin's COVID-19 outbreak:
 
 # %%
@@ -111,28 +111,29 @@ power.set_index(["against", "evidence"])[["power", "stderr"]].sort_index().round
 # **3. None of the paper's cases shows a p-adic hierarchy.** The outbreaks and the street network
 # could be chance. The gene and protein networks are not, but once their edges are in view no PARG
 # fits them either. They do have groups, of unequal size and depth, which
-# [notebook 14](14-find-the-groups.ipynb) shows how to find.
+# [notebook 11](11-find-the-groups.ipynb) shows how to find.
 #
 # ## Where to go next
 #
-# If you read only one more, make it [the Tianjin outbreak](07-tianjin-outbreak.ipynb).
+# If you read only one more, make it [the Tianjin outbreak](08-tianjin-outbreak.ipynb).
 #
 # | If you want | Open | Which asks |
 # |---|---|---|
-# | an answer for your data | [11](11-your-own-network.ipynb) | What does all this say of my file? |
-# | the theory | [01](01-p-adic-metrics.ipynb) | How do integers hold a hierarchy? |
-# | | [02](02-degree-equivalence.ipynb) | Why can degrees not tell a PARG from ER? |
-# | | [03](03-big-components.ipynb) | What can? |
-# | real cases | [04](04-gene-network.ipynb) | Are yeast's genetic interactions hierarchical? |
-# | | [05](05-protein-complexes.ipynb) | Are its protein complexes? |
-# | | [06](06-homeless-youth.ipynb) | Which model explains a street network? |
-# | | [07](07-tianjin-outbreak.ipynb) | Were Tianjin's clusters chance? |
-# | | [13](13-transmission-chains.ipynb) | What are an outbreak's R and k? |
-# | a test | [08](08-is-there-a-hierarchy.ipynb) | Would chance have fitted as well? |
-# | groups | [14](14-find-the-groups.ipynb) | Who belongs together? |
-# | modules | [09](09-modular-decomposition.ipynb) | Which hierarchy is in a given graph? |
-# | | [10](10-md-tree-model.ipynb) | How do I grow graphs from such a tree? |
-# | the audit | [12](12-scorecard.ipynb) | Which published figures hold? |
+# | an answer for your data | [01](01-your-own-network.ipynb) | What does all this say of my file? |
+# | the theory | [02](02-p-adic-metrics.ipynb) | How do integers hold a hierarchy? |
+# | | [03](03-degree-equivalence.ipynb) | Why can degrees not tell a PARG from ER? |
+# | | [04](04-big-components.ipynb) | What can? |
+# | real cases | [05](05-gene-network.ipynb) | Are yeast's genetic interactions hierarchical? |
+# | | [06](06-protein-complexes.ipynb) | Are its protein complexes? |
+# | | [07](07-homeless-youth.ipynb) | Which model explains a street network? |
+# | | [08](08-tianjin-outbreak.ipynb) | Were Tianjin's clusters chance? |
+# | | [09](09-transmission-chains.ipynb) | What are an outbreak's R and k? |
+# | a test | [10](10-is-there-a-hierarchy.ipynb) | Would chance have fitted as well? |
+# | groups | [11](11-find-the-groups.ipynb) | Who belongs together? |
+# | | [12](12-genetic-clusters.ipynb) | Which samples form a genetic cluster? |
+# | modules | [14](14-modular-decomposition.ipynb) | Which hierarchy is in a given graph? |
+# | | [15](15-md-tree-model.ipynb) | How do I grow graphs from such a tree? |
+# | the audit | [16](16-scorecard.ipynb) | Which published figures hold? |
 #
 # ## Things to try
 #

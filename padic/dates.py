@@ -1,5 +1,6 @@
 """Dates as people and spreadsheets write them, as numbers of days."""
 
+import datetime
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -8,8 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-EPOCH = pd.Timestamp("1899-12-30")  # Excel's day 0, so its serial numbers are dates as they stand.
-FIRST_DATE, LAST_DATE = 10_000, 100_000  # A smaller number counts days from some other start.
+# A day of the calendar is its ordinal. A small number counts days from some other start.
+FIRST_DATE = datetime.date(1700, 1, 1).toordinal()
+EXCEL_DAY_0, EXCEL_FIRST, EXCEL_LAST = datetime.date(1899, 12, 30).toordinal(), 10_000, 100_000
 MONTHS = 12
 _TIME = re.compile(r"[T\s,]+\d{1,2}:\d\d.*")
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
@@ -29,8 +31,9 @@ class UnclearDates(ValueError):
 def as_days(values: Sequence[Any], dayfirst: bool | None = None) -> NDArray[np.float64]:
     """Return each date or day number as days, or NaN where there is none.
 
-    >>> as_days(["2020-03-01", "2 Mar 2020", "13/03/2020 09:30", 43892, "unknown"]).tolist()
-    [43891.0, 43892.0, 43903.0, 43892.0, nan]
+    >>> days = as_days(["2020-03-01", "2 Mar 2020", "13/03/2020 09:30", 43892, "unknown"])
+    >>> (days - days[0]).tolist()
+    [0.0, 1.0, 12.0, 1.0, nan]
     """
     texts = np.array([_TIME.sub("", str(value)).strip() for value in values], object)
     codes, distinct = pd.factorize(texts)
@@ -49,7 +52,7 @@ def are_dates(days: Any) -> bool:
 
 def spelt(day: float) -> str:
     """Return a day as a sentence would name it."""
-    return f"{EPOCH + pd.Timedelta(days=day):%Y-%m-%d}" if are_dates(day) else f"day {day:g}"
+    return str(datetime.date.fromordinal(int(day))) if are_dates(day) else f"day {day:g}"
 
 
 def _is_day_first(texts: Sequence[str]) -> bool:
@@ -68,13 +71,13 @@ def _is_day_first(texts: Sequence[str]) -> bool:
 def _day(text: str, dayfirst: bool) -> float:
     if not re.search(r"\d", text):
         return np.nan
-    if _NUMBER.fullmatch(text) and (number := float(text.replace(",", "."))) < LAST_DATE:
-        return number
+    if _NUMBER.fullmatch(text) and (number := float(text.replace(",", "."))) < EXCEL_LAST:
+        return number if number < EXCEL_FIRST else EXCEL_DAY_0 + number
     plain = re.sub(r"^(\d{4})(\d\d)(\d\d)(\.0)?$", r"\1-\2-\3", text)
     plain = re.sub(r"(?<=\d)[年月日]", "-", plain).strip("-.")
     if len(re.findall(r"\d+|[^\W\d]{3,}", plain)) >= 3:  # pandas would make up the rest.
         is_swapped = dayfirst and bool(_DAY_AND_MONTH.fullmatch(plain))
         date = pd.to_datetime(plain, dayfirst=is_swapped, format="mixed", errors="coerce")
-        if date is not pd.NaT and date.year > EPOCH.year:
-            return float((date.tz_localize(None) - EPOCH).days)
+        if date is not pd.NaT and date.toordinal() >= FIRST_DATE:
+            return float(date.toordinal())
     raise ValueError(f"{text!r} is no date; write it as in 2020-03-25, or leave the cell empty")

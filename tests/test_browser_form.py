@@ -1,4 +1,4 @@
-"""The form of notebook 11, in JupyterLab in headless Chromium."""
+"""The form of notebook 01, in JupyterLab in headless Chromium."""
 
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import padic
 from tests.browser import run_all, save_and_reload
 
-NOTEBOOK = Path(__file__).resolve().parents[1] / "notebooks" / "11-your-own-network.ipynb"
+NOTEBOOK = Path(__file__).resolve().parents[1] / "notebooks" / "01-your-own-network.ipynb"
 
 
 @pytest.fixture(scope="module")

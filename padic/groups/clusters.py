@@ -125,6 +125,11 @@ class Clusters(Result):
         return -np.sort(-np.bincount(self._forest.clusters(_sign(self.network) * cut)))
 
     @property
+    def backbone(self) -> Array:
+        """The closest links that hold the coarsest clusters together, as two rows of positions."""
+        return np.asarray(self._forest.ends[:, self._forest.lengths <= self._reaches[0]])
+
+    @property
     def joins(self) -> Array:
         """The cuts at which clusters join, the finest first."""
         lengths = self._forest.lengths
@@ -231,12 +236,12 @@ class Clusters(Result):
 
 
 def _sizes(sizes: Array) -> str:
-    clustered, alone = -np.sort(-sizes[sizes > 1]), f"{np.sum(sizes == 1):,} alone"
+    clustered, alone = -np.sort(-sizes[sizes > 1]), np.sum(sizes == 1)
     if not len(clustered):
-        return f"no cluster, and {alone}"
+        return "no cluster of two or more"
     led = listed([f"{size:,}" for size in clustered[:3]])
-    how = "led by" if len(clustered) > 3 else "of"
-    return f"{counted(len(clustered), 'cluster')}, {how} {led}; and {alone}"
+    text = f"{counted(len(clustered), 'cluster')}, {'led by' if len(clustered) > 3 else 'of'} {led}"
+    return f"{text}; and {alone:,} alone" if alone else text
 
 
 def level_names(network: Network, cuts: Sequence[float]) -> list[str]:

@@ -21,7 +21,7 @@ TAIL_SCALES, TAIL_POINTS = 40, 4000
 EXPOSURES = 50  # So many quantiles stand for those of all cases in the fitted law.
 
 
-@dataclass(frozen=True, repr=False, kw_only=True)
+@dataclass(frozen=True, repr=False)
 class ChainFit(Result):
     """The answer of `fit_chains`.
 
@@ -63,23 +63,23 @@ class ChainFit(Result):
 
     R: Interval
     k: Interval
-    serial_interval: Interval | None = None
     chains: int
     cases: int
-    largest: int
     method: str
     smallest: int
-    unrecorded: float = 0.0
     observed: float
+    growing: bool
+    largest: int
     linked: float | None
     imported: int
-    growing: bool
+    _counts: dict[int | None, Counter[int]] = field(compare=False)  # By the chains' generations.
+    _exposures: Any = field(compare=False, default=1.0)  # The share of its offspring that shows.
+    serial_interval: Interval | None = None
+    unrecorded: float = 0.0
     is_arithmetic: bool = False
     early_and_late: tuple[float, float] | None = None
     dates: Dates | None = None
     notes: tuple[str, ...] = ()
-    _counts: dict[int | None, Counter[int]] = field(compare=False)  # By the chains' generations.
-    _exposures: Any = field(compare=False, default=1.0)  # The share of its offspring that shows.
     seed: ClassVar[None] = None
 
     def share_causing(self, transmission: float = 0.8) -> float:
@@ -97,7 +97,7 @@ class ChainFit(Result):
 
         Examples
         --------
-        >>> round(fit_chains([1] * 42 + [2] * 7 + [3, 3, 5, 5, 10, 22]).share_causing(0.8), 2)
+        >>> round(padic.fit_chains([1] * 42 + [2] * 7 + [3, 3, 5, 5, 10, 22]).share_causing(0.8), 2)
         0.14
         """
         share = check_positive("transmission", transmission, 1)
@@ -177,14 +177,18 @@ def estimates(fit: ChainFit) -> list[str]:
     if math.isnan(fit.R.value):
         return [_why_no_r(fit)]
     least = "at least " if fit.linked is None else ""
-    lines = [f"R = {fit.R}: a case infects {least}so many on average. Ranges are 95% intervals."]
+    lines = [
+        f"R = {_plain(fit.R)}: a case infects {least}so many on average. Ranges are 95% intervals."
+    ]
     if math.isnan(fit.k.value):
         lines.append("The dispersion k cannot be estimated from so few chains.")
     else:
-        lines.append(f"k = {fit.k}: the dispersion. The smaller it is, the more superspreading.")
+        lines.append(f"k = {_plain(fit.k)}: the smaller this dispersion, the more superspreading.")
     if fit.dates and fit.serial_interval:
         unit = "" if fit.dates.until.startswith("day") else " days"
-        lines.append(f"The serial interval, from onset to onset, is {fit.serial_interval}{unit}.")
+        lines.append(
+            f"The serial interval, from onset to onset, is {_plain(fit.serial_interval)}{unit}."
+        )
     return [" ".join(doubts), *lines] if (doubts := _doubts(fit)) else lines
 
 
@@ -212,6 +216,11 @@ def assumed(fit: ChainFit) -> str:
         implied = f": the fit implies about {float(f'{fit.unrecorded:.2g}'):,.0f} of them"
         sentences.append(f"{kind} are taken as not recorded{implied if fit.unrecorded else ''}.")
     return " ".join(sentences)
+
+
+def _plain(interval: Interval) -> str:
+    value, low, high = (f"{x:.2f}" if x >= 0.1 else f"{x:.2g}" for x in interval)
+    return f"{value} ({low} to {high})".replace("inf", "infinity")
 
 
 def _doubts(fit: ChainFit) -> list[str]:

@@ -2,14 +2,16 @@
 
 With F the law of the serial interval, a case with d days left until the records end has shown a
 negative-binomial number of offspring with mean R F(d). Each interval that was seen is cut off at
-its infector's d. F is a gamma law, with a share of onsets that come before the infector's.
+its infector's d. F is a generalised gamma law (Stacy 1962), with a share of onsets that
+come before the infector's. Its tail may be shorter than a gamma law's, but no longer: a tail that
+is too long lies beyond the records, and sets a fast outbreak's R far too high.
 """
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import expit, gammainc, gammaincc
+from scipy.special import expit, gammainc, gammaincc, poch
 
 from padic.dates import are_dates, as_days, spelt
 from padic.estimates import Interval
@@ -23,7 +25,8 @@ FEWEST_INTERVALS = 3
 STEPS = 20  # Times are rounded to whole days, or to this part of a usual interval if that is more.
 MISTYPED = 20  # So many times the upper quartile is no serial interval, but a wrong year.
 LONGEST_MEAN = 100  # Times the longest wait: the search's bound, which stands for infinity.
-LOG_SHAPE, LOG_ODDS = (math.log(0.1), math.log(300)), (-12.0, 3.0)
+LOG_SHAPE, LOG_POWER = (math.log(0.05), math.log(300)), (0.0, math.log(10))
+LOG_ODDS = -12.0, 3.0
 
 
 class Dates(NamedTuple):
@@ -101,8 +104,9 @@ def fit_dated(
         return float(logs)
 
     backwards = int(np.sum(intervals < 0))
-    start = [0, 0, math.log(intervals[intervals > 0].mean() / step), 1]
-    bounds = [LOG_R, LOG_K, (-2.0, math.log(LONGEST_MEAN * waits[is_listed].max())), LOG_SHAPE]
+    start = [0, 0, math.log(intervals[intervals > 0].mean() / step), 1, 0]
+    bounds = [LOG_R, LOG_K, (-2.0, math.log(LONGEST_MEAN * waits[is_listed].max()))]
+    bounds += [LOG_SHAPE, LOG_POWER]
     if backwards:
         start, bounds = [*start, math.log(backwards / len(intervals))], [*bounds, LOG_ODDS]
     best, (R, k, mean) = maximise_many(likelihood, start, bounds, wanted=3)
@@ -116,19 +120,24 @@ class _SerialLaw(NamedTuple):
 
     mean: float
     shape: float
+    power: float
     backwards: float
 
     @classmethod
     def at(cls, point: Array) -> "_SerialLaw":
-        _, _, log_mean, log_shape, *log_odds = point.tolist()
-        return cls(math.exp(log_mean), math.exp(log_shape), expit(*log_odds) if log_odds else 0)
+        mean, shape, power = np.exp(point[2:5]).tolist()
+        return cls(mean, shape, power, expit(point[5]) if len(point) > 5 else 0)
+
+    def _standard(self, times: Array) -> Array:
+        """What has a gamma law of scale 1."""
+        return np.asarray((times / self.mean * poch(self.shape, 1 / self.power)) ** self.power)
 
     def up_to(self, steps: Array) -> Array:
-        later = gammainc(self.shape, (steps + 0.5) * self.shape / self.mean)
+        later = gammainc(self.shape, self._standard(steps + 0.5))
         return np.asarray(self.backwards + (1 - self.backwards) * later + LEAST_CHANCE)
 
     def of(self, steps: Array) -> Array:
-        ends = np.maximum([steps - 0.5, steps + 0.5], 0) * self.shape / self.mean
+        ends = self._standard(np.maximum([steps - 0.5, steps + 0.5], 0))
         below, above = gammainc(self.shape, ends), gammaincc(self.shape, ends)
         # Far out in a tail, only one of the two keeps its digits.
         later = np.where(steps < self.mean, below[1] - below[0], above[0] - above[1])

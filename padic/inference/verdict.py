@@ -200,7 +200,7 @@ def _outbreak(fit: ChainFit | str | None) -> list[str]:
     if isinstance(fit, str):
         return [f"R was not estimated: {fit}."]
     assumptions = [] if math.isnan(fit.R.value) else [assumed(fit)]
-    return ["If this is an outbreak:", *estimates(fit), *assumptions]
+    return ["If this is an outbreak, the following holds.", *estimates(fit), *assumptions]
 
 
 def _limits(result: Evidence) -> list[str]:

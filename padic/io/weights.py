@@ -104,7 +104,7 @@ def _weights(table: pd.DataFrame, name: Any, ends: list[Any], reading: Reading) 
         check_distances(reading, "the file is from Mash")
     if heading in HEADINGS["distance"] or reads_as(heading, "distance"):
         check_distances(reading, sign)
-    if heading in HEADINGS["similarity"] or reads_as(heading, "amount"):
+    if heading in HEADINGS["similarity"]:
         check_similarities(reading, sign)
     reading.of_similarity = heading in HEADINGS["correlation"]
     reading.is_score = "score" in heading or heading in HEADINGS["score"]

@@ -42,7 +42,8 @@ def treemap(ax: Axes, groups: Groups | GroupFit | Clusters, color: str | None = 
     """Draw each group as a circle around its members, as in Fig. 1 of Hua & Hovestadt (2021).
 
     A circle bears the group's number at the finest level, or on its rim that at the coarsest. The
-    heavier a link, the darker its line. A vertex that fits no group lies outside the circles.
+    heavier a link, the darker its line. A vertex that fits no group lies outside the circles. Of
+    clusters, only the links that hold them together are drawn.
 
     Parameters
     ----------
@@ -151,6 +152,8 @@ def chances(
 
 def _links(groups: Groups | GroupFit | Clusters, tree: GroupTree) -> tuple[Array, Array]:
     """The edges among the tree's vertices, and the rank of each one's weight, or else 1."""
+    if isinstance(groups, Clusters):
+        return groups.backbone, np.ones(groups.backbone.shape[1])
     network = groups.network
     ranks = np.ones(network.edges) if network.ranks is None else network.ranks
     return network.among(tree.placed), ranks[network.is_among(tree.placed)]

@@ -27,5 +27,5 @@ def run():
         yield Row(
             f"fit_chains, {len(graph):,} dated cases", best(lambda g=graph: padic.fit_chains(g))
         )
-    settings = enumerate(itertools.product((0.5, 1, 1.5, 2.5), INTERVALS))
+    settings = enumerate(itertools.product((0.5, 1, 1.5, 2.5), INTERVALS), 100)
     yield from in_parallel((coverage, *setting, seed) for seed, setting in settings)

@@ -1,7 +1,7 @@
 """Each exercise under "Things to try" has a worked solution that a test holds.
 
-Exercise 2 of notebook 07 has either the cell `# %% 2.` in `solutions/07-tianjin-outbreak.py`,
-which runs with that notebook (`pytest notebooks/07*.ipynb`), or a test `test_07_2_...` here.
+Exercise 2 of notebook 08 has either the cell `# %% 2.` in `solutions/08-tianjin-outbreak.py`,
+which runs with that notebook (`pytest notebooks/08*.ipynb`), or a test `test_08_2_...` here.
 """
 
 import re

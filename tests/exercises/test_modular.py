@@ -1,4 +1,4 @@
-"""Worked solutions to the exercises of notebooks 09 and 10."""
+"""Worked solutions to the exercises of notebooks 14 and 15."""
 
 import networkx as nx
 import numpy as np
@@ -9,18 +9,18 @@ from padic.datasets import branching, network
 from padic.modular import ModularModel, compare, count_modules, fit_model, lookalikes
 
 
-def test_09_1_one_new_edge_takes_a_twin_out_of_its_module():
+def test_14_1_one_new_edge_takes_a_twin_out_of_its_module():
     club = network("karate").copy()
     club.add_edge(15, 1)
     assert padic.decompose(club).table()["members"].tolist() == ["16, 19, 21, 23", "18, 22"]
 
 
-def test_09_2_the_complement_swaps_series_and_parallel():
+def test_14_2_the_complement_swaps_series_and_parallel():
     tiny = nx.Graph(["ab", "ac", "bc", "cd", "de", "df", "dg"])
     assert str(padic.decompose(nx.complement(tiny))) == "prime(parallel(a,b),c,d,series(e,f,g))"
 
 
-def test_09_3_characters_who_share_all_their_scenes_are_joined_twins():
+def test_14_3_characters_who_share_all_their_scenes_are_joined_twins():
     graph = nx.les_miserables_graph()
     table, counts = padic.decompose(graph).table(), count_modules(graph, seed=1)
     assert counts.loc["series modules", "observed"] == (table["kind"] == "series").sum()
@@ -29,7 +29,7 @@ def test_09_3_characters_who_share_all_their_scenes_are_joined_twins():
     )
 
 
-def test_10_1_the_depth_grows_like_log_n_at_gamma_1_and_like_n_at_3():
+def test_15_1_the_depth_grows_like_log_n_at_gamma_1_and_like_n_at_3():
     n = np.array([100, 1000, 10_000])
     even, uneven = (
         np.array([branching(size, 2, gamma=gamma).tree(seed=1).statistics()["depth"] for size in n])
@@ -38,7 +38,7 @@ def test_10_1_the_depth_grows_like_log_n_at_gamma_1_and_like_n_at_3():
     assert (even < 5 * np.log(n)).all() and (uneven > n / 10).all()
 
 
-def test_10_2_the_windmills_clustering_is_matched_by_copying_it():
+def test_15_2_the_windmills_clustering_is_matched_by_copying_it():
     graph = nx.windmill_graph(6, 5)
     table = compare(graph, lookalikes(graph, fit_model(graph, seed=1).model, seed=1))
     drawn = table["ModularModel", "median"]
@@ -46,7 +46,7 @@ def test_10_2_the_windmills_clustering_is_matched_by_copying_it():
     assert drawn["edges kept"] == 1
 
 
-def test_10_3_series_nodes_of_many_children_give_clustering():
+def test_15_3_series_nodes_of_many_children_give_clustering():
     model = ModularModel(
         200, root="prime", transitions={"prime": "series"}, exponents={"prime": 2, "series": -10}
     )

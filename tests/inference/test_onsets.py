@@ -37,21 +37,24 @@ def test_the_fit_is_the_maximum_of_the_literal_likelihood():
     counts = [count for _, count in OUTBREAK.out_degree]
     infector, case = days[np.array(OUTBREAK.edges).T]
 
-    def literal(R, k, mean, shape):
-        F = stats.gamma(shape, scale=mean / shape).cdf
+    def literal(R, k, mean, shape, power):
+        F = stats.gengamma(shape, power, scale=mean / stats.gengamma.mean(shape, power)).cdf
         offspring = stats.nbinom.logpmf(counts, k, k / (k + R * F(LAST - days + 0.5)))
         gaps = (F(case - infector + 0.5) - F(case - infector - 0.5)) / F(LAST - infector + 0.5)
         return offspring.sum() + np.log(gaps).sum()
 
-    best = optimize.minimize(lambda x: -literal(*np.exp(x)), [0, 0, 2, 1])
+    bounds = [(None, None)] * 4 + [(0, 2)]
+    best = optimize.minimize(lambda x: -literal(*np.exp(x)), [0, 0, 2, 1, 0], bounds=bounds)
     ours = FIT.R.value, FIT.k.value, FIT.serial_interval.value
     assert ours == pytest.approx(np.exp(best.x[:3]), rel=2e-3)
     for end in FIT.R[1:]:
-        at_end = optimize.minimize(lambda x, R=end: -literal(R, *np.exp(x)), best.x[1:])
+        at_end = optimize.minimize(
+            lambda x, R=end: -literal(R, *np.exp(x)), best.x[1:], bounds=bounds[1:]
+        )
         assert at_end.fun - best.fun == pytest.approx(1.92, abs=0.01)
 
 
-@pytest.mark.parametrize(("R", "law"), [(0.5, "gamma"), (1.5, "uniform"), (2.5, "log-normal")])
+@pytest.mark.parametrize(("R", "law"), [(0.5, "gamma"), (1.5, "uniform"), (2.5, "normal")])
 def test_the_interval_for_r_covers(R, law):
     fits = dated_fits(R, law, 40, np.random.default_rng(1))
     assert np.mean([x.R.low <= R <= x.R.high for x in fits]) >= 0.95 - 3 * error(0.95, 40)
@@ -66,6 +69,13 @@ def test_every_spelling_gives_one_result(spell):
     found = fit_chains(read_network(line_list(OUTBREAK, spell, heading="Date of Onset")))
     assert (found.R, found.k) == (FIT.R, FIT.k)
     assert found.dates.until == as_date("%Y-%m-%d")(LAST)
+
+
+def test_an_outbreak_from_before_excels_calendar():
+    table = line_list(
+        OUTBREAK, lambda day: f"{pd.Timestamp(1861, 10, 30) + pd.Timedelta(days=day)}"
+    )
+    assert fit_chains(read_network(table)).R == FIT.R
 
 
 def test_the_dates_of_a_workbook(tmp_path):
@@ -186,7 +196,7 @@ def test_no_number_where_the_data_hold_none():
 
 
 def test_the_single_cases_that_a_fit_implies():
-    found = fit_chains([2] * 30 + [3] * 20 + [4] * 12 + [5] * 5 + [6, 7])
+    found = fit_chains([2] * 20 + [3] * 25 + [4] * 17 + [5] * 5 + [6, 7])
     alone = stats.nbinom.pmf(0, found.k.value, found.k.value / (found.k.value + found.R.value))
     assert found.unrecorded == pytest.approx(69 * alone / (1 - alone), rel=1e-3)
     assert "the fit implies about" in " ".join(repr(found).split())

@@ -1,4 +1,4 @@
-"""The form of notebook 11, driven as a browser would drive it."""
+"""The form of notebook 01, driven as a browser would drive it."""
 
 import base64
 import datetime

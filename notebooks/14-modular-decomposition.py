@@ -13,7 +13,7 @@
 # other way. Every graph contains one exact hierarchy, its *modular decomposition*, which can be
 # computed with nothing to tune. Following Ludeña, Mendez & Bolivar (2018), we find it by hand
 # in a tiny graph, then in a karate club, in brains and in cells. We ask how much of it chance would
-# give, and when the looser groups of [notebook 14](14-find-the-groups.ipynb) serve better.
+# give, and when the looser groups of [notebook 11](11-find-the-groups.ipynb) serve better.
 
 # %%
 import itertools
@@ -357,7 +357,7 @@ Explorer(draw, p=slider("Edge probability p", 0.03, 0.0, 1.0, 0.005))
 # %% [markdown]
 # ## Joining the two papers
 #
-# In [notebook 05](05-protein-complexes.ipynb) a p-adic random graph (PARG), `11.148_521` at
+# In [notebook 06](06-protein-complexes.ipynb) a p-adic random graph (PARG), `11.148_521` at
 # $np = 1.2$, matched the three largest components of the yeast protein complexes. Is its hierarchy
 # the one that is in the graph? In the real network two proteins are joined if they share a complex,
 # so the proteins that belong to just the same complexes are joined twins: expect many series nodes.

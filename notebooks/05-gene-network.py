@@ -158,7 +158,7 @@ Explorer(
 # ## The answer
 #
 # At two of the thresholds a PARG reaches a lower error than ER, but a family with more shapes
-# easily does. The calibrated test of [notebook 08](08-is-there-a-hierarchy.ipynb) gives these
+# easily does. The calibrated test of [notebook 10](10-is-there-a-hierarchy.ipynb) gives these
 # verdicts, from the stored study that `data/rebuild.py` makes:
 
 # %%
@@ -173,7 +173,7 @@ verdicts.loc[[f"genes-{t}" for t in thresholds], columns]
 # PARG that we tried could have made them either.
 #
 # They do have groups, only not equal ones. `find_groups`
-# ([notebook 14](14-find-the-groups.ipynb)) finds these at the middle threshold:
+# ([notebook 11](11-find-the-groups.ipynb)) finds these at the middle threshold:
 
 # %% tags=["nbval-ignore-output"]
 if datasets.available("genes"):

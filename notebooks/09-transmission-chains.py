@@ -22,7 +22,7 @@ import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pandas as pd
-from scipy.stats import nbinom, sem
+from scipy.stats import lognorm, nbinom, sem
 
 from padic import ER, Chains, HierarchyTest, assess, datasets, fit_chains, plots
 from padic.plots import COLORS
@@ -157,10 +157,53 @@ views = {
 pd.DataFrame({view: [str(x.R), str(x.k)] for view, x in views.items()}, index=["R", "k"]).T
 
 # %% [markdown]
-# Without its single cases, the list no longer bounds k, nor R from below. With a few generations
-# only, the chain of 106 needs stronger superspreading, and R could be above 1.
+# Without its single cases, the list no longer bounds k, so it gets no value ("nan"), nor R from
+# below. With a few generations only, the chain of 106 needs stronger superspreading, and R could be
+# above 1. If a transmission shows as a link only with some chance, as where infectors are unknown,
+# `linked=` divides R by it.
 #
-# Now make outbreaks of your own. As in Hong Kong, each has 68 chains in which a case was found, and
+# ## An outbreak that still grows
+#
+# $1 - c/n$ is under 1 whatever the truth: the latest cases have not infected anyone *yet*. We grow
+# a *simulated* outbreak with $R = 1.5$ from 40 introductions, and stop the records on day 35. The
+# days from an infector's onset to its case's, the *serial interval*, are log-normal with mean 5.
+
+# %%
+rng, growing = np.random.default_rng(1), nx.DiGraph()
+growing.add_nodes_from(waiting := list(range(40)), onset=0)
+for infector in waiting:
+    gaps = rng.lognormal(np.log(5) - 0.125, 0.5, rng.negative_binomial(0.5, 0.5 / (0.5 + 1.5)))
+    for day in growing.nodes[infector]["onset"] + gaps.round():
+        if day <= 35:
+            growing.add_node(case := len(growing), onset=day)
+            growing.add_edge(infector, case)
+            waiting.append(case)
+fit_chains(growing, onset=False)
+
+# %% [markdown]
+# Without dates R is too low, and the fit can only say that something is amiss. With them, let $F$
+# be the law of the serial interval. A case with $d$ days left has shown a share $F(d)$ of its
+# offspring, so R is about the links, over the sum of $F(d)$. By hand, with the true $F$:
+
+# %%
+left = 35 - np.array([day for _, day in growing.nodes(data="onset")])
+shown = lognorm.cdf(left + 0.5, 0.5, scale=5 * np.exp(-0.125))
+print(f"{growing.size()} links / {shown.sum():.0f} = {growing.size() / shown.sum():.2f}")
+
+# %% [markdown]
+# `fit_chains` does not know $F$. It fits it in the same likelihood, and allows for the long
+# intervals that the end of the records cuts off. It finds the dates by their heading.
+
+# %%
+fit_chains(growing)
+
+# %% [markdown]
+# Both true values lie in their intervals. The last day must be one whose cases are all reported,
+# so with real records give an earlier `until=`.
+#
+# ## Outbreaks of your own
+#
+# As in Hong Kong, each outbreak below has 68 chains in which a case was found, and
 # we rank them by their number of cases found. At each rank, the band holds 95% of 400 outbreaks.
 
 
@@ -212,9 +255,9 @@ assess(hong_kong, seed=1)
 
 # %% [markdown]
 # The size law is a theorem, and the published fits are cited. That the intervals cover at their
-# stated rate was observed, on simulated chains of 30 to 300 introductions: the benchmark `power`
-# repeats it. All of it assumes independent chains, each from one introduction, with the same R and
-# k throughout.
+# stated rate was observed, on simulated chains of 30 to 300 introductions: the benchmarks `power`
+# and `dates` repeat it. All of it assumes independent chains, each from one introduction, with the
+# same R and k throughout.
 #
 # ## Things to try
 #

@@ -84,8 +84,8 @@ def mean_of(sample):
 # %% [markdown]
 # ## The p-adic paper: scores
 #
-# Notebooks [05](05-protein-complexes.ipynb), [06](06-homeless-youth.ipynb) and
-# [07](07-tianjin-outbreak.ipynb) explain these models. The paper states 20,000 realizations for
+# Notebooks [06](06-protein-complexes.ipynb), [07](07-homeless-youth.ipynb) and
+# [08](08-tianjin-outbreak.ipynb) explain these models. The paper states 20,000 realizations for
 # Tianjin, and we assume the same elsewhere. Our values for ER are exact.
 
 # %%
@@ -211,7 +211,7 @@ card([key for key in published.index if key in set(ours) - before])
 #
 # ## The modular paper: trees
 #
-# [Notebook 09](09-modular-decomposition.ipynb) explains these. The paper's Barabási-Albert figures
+# [Notebook 14](14-modular-decomposition.ipynb) explains these. The paper's Barabási-Albert figures
 # are means over 50 graphs.
 
 # %%
@@ -255,7 +255,7 @@ downloaded = set(ours) - before
 # ## The modular paper: formulas
 #
 # Each printed formula is evaluated at one small case, and set against a count or a simulation of
-# our reconstruction of the model. [Notebook 10](10-md-tree-model.ipynb) derives the right ones.
+# our reconstruction of the model. [Notebook 15](15-md-tree-model.ipynb) derives the right ones.
 
 # %%
 before = set(ours)
@@ -307,7 +307,7 @@ pd.crosstab(checked["paper"], pd.Series(map(verdict, checked.index), checked.ind
 # The p-adic paper's figures for ER and the PARG stand; its two hyperbolic fits and its
 # Bohman-Frieze score do not reproduce as printed. The modular paper's trees stand, but most of its
 # formulas for the random model need a correction. A figure that reproduces may still not support
-# its conclusion: for that, see [notebook 08](08-is-there-a-hierarchy.ipynb).
+# its conclusion: for that, see [notebook 10](10-is-there-a-hierarchy.ipynb).
 #
 # ## Things to try
 #

@@ -9,7 +9,7 @@
 # %% [markdown]
 # # Who belongs together, and is that hierarchy p-adic?
 #
-# [Notebook 08](08-is-there-a-hierarchy.ipynb) can say that a network is more than chance. Hua &
+# [Notebook 10](10-is-there-a-hierarchy.ipynb) can say that a network is more than chance. Hua &
 # Hovestadt (2021) leave open the next step: to find the hierarchy, and map it onto the world. Here
 # we find nested groups from the links and their weights, in a school that does not tell us its
 # classes.

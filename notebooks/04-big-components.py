@@ -182,7 +182,7 @@ Explorer(
 # one giant, and a PARG with few bridges gives several big components whose sizes come in steps of
 # one block's core. The ER law is exact; the rest is simulated, for one hierarchy of our choosing.
 # Whether a *single* observed network is enough to tell the two apart is a harder question, which
-# [notebook 08](08-is-there-a-hierarchy.ipynb) takes up.
+# [notebook 10](10-is-there-a-hierarchy.ipynb) takes up.
 #
 # ## Things to try
 #

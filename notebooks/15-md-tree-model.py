@@ -9,7 +9,7 @@
 # %% [markdown]
 # # How do I grow graphs from such a tree?
 #
-# [Notebook 09](09-modular-decomposition.ipynb) took a graph and found its tree of modules. Ludeña,
+# [Notebook 14](14-modular-decomposition.ipynb) took a graph and found its tree of modules. Ludeña,
 # Mendez & Bolivar (2018) turn that around: draw a tree at random, and read the graph off it. We
 # grow one, test the paper's formulas against simulation, and ask whether the graphs can pass for
 # real networks.
@@ -106,7 +106,7 @@ Explorer(
 )
 
 # %% [markdown]
-# Set α to −2 for a wide, shallow tree like those of notebook 09, and to 3 for large blocks. Then
+# Set α to −2 for a wide, shallow tree like those of notebook 14, and to 3 for large blocks. Then
 # raise γ to 3: one child takes nearly everything, level after level.
 #
 # ## Answers without the edges
@@ -256,7 +256,7 @@ pd.DataFrame({"true": truth}).join(recovered).round(2)
 # - The components have the sizes of the real ones, and so do the children of any module of ten or
 #   more vertices.
 # - If such a module is prime, its outer graph is rewired. It stays prime, with its degrees, and
-#   with as many edges in and between the groups of [`find_groups`](14-find-the-groups.ipynb).
+#   with as many edges in and between the groups of [`find_groups`](11-find-the-groups.ipynb).
 # - Smaller modules are grown anew, by the paper's rules.
 #
 # Such a model could cheat, by handing the data back. So we also count the real edges that it keeps.

@@ -111,7 +111,7 @@ except padic.UnclearFile as error:
 # | GraphML, GEXF, GML, Pajek, SIF, Matrix Market | nothing |
 #
 # A table may be text with any of the usual separators, `.xlsx`, or a DataFrame. What a link means
-# decides what chance is ([notebook 08](08-is-there-a-hierarchy.ipynb)). The file's form tells that,
+# decides what chance is ([notebook 10](10-is-there-a-hierarchy.ipynb)). The file's form tells that,
 # or the reader asks, or `edge_kind=` says it.
 #
 # ## A simulated survey
@@ -151,7 +151,7 @@ print(graph.graph["report"])
 #
 # `assess` compares the graph with random rewirings, in which everyone keeps their number of
 # contacts. It is not told about villages or households. Since we built in a hierarchy, we expect a
-# small p-value. [Notebook 08](08-is-there-a-hierarchy.ipynb) explains the test.
+# small p-value. [Notebook 10](10-is-there-a-hierarchy.ipynb) explains the test.
 
 # %%
 seen = padic.Observation.from_graph(graph)
@@ -160,8 +160,8 @@ result
 
 # %% [markdown]
 # It is more than chance, as we expected. Two contacts a person are too few to say who belongs
-# together; with more, the verdict names the groups ([notebook 14](14-find-the-groups.ipynb)). For a
-# line list, it gives the outbreak's R and k ([notebook 13](13-transmission-chains.ipynb)).
+# together; with more, the verdict names the groups ([notebook 11](11-find-the-groups.ipynb)). For a
+# line list, it gives the outbreak's R and k ([notebook 09](09-transmission-chains.ipynb)).
 #
 # ## Do the real groups explain the edges?
 #
@@ -212,8 +212,8 @@ with tempfile.TemporaryDirectory() as temporary:
     folder = Path(temporary)  # Use a folder of your own to keep the files.
     padic.export(result, folder / "assessment.csv")
     padic.export(groups, folder / "groups.csv")
-    padic.export(graph, folder / "network.graphml")  # With each vertex's component and module.
-    padic.export(graph, folder / "tree.nwk")  # Its modular decomposition; see notebook 09.
+    padic.export(graph, folder / "network.graphml")  # With each vertex's component.
+    padic.export(graph, folder / "tree.nwk")  # Its modular decomposition; see notebook 14.
     print(pd.read_csv(folder / "groups.csv")[["shared", "pairs", "edges", "seed"]])
 
 # %% [markdown]

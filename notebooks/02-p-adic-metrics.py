@@ -171,7 +171,7 @@ Explorer(
 # Read a number's digits as an address, and the $r$-adic distance says where two addresses part.
 # We proved that this distance is an ultrametric, so its balls nest; Ostrowski's theorem we only
 # cited. The digit counts give the hierarchy's shape, and the prime the ratio of distances from one
-# level to the next. [Notebook 02](02-degree-equivalence.ipynb) turns the distances into a graph.
+# level to the next. [Notebook 03](03-degree-equivalence.ipynb) turns the distances into a graph.
 #
 # ## Things to try
 #

@@ -81,7 +81,7 @@ plt.show()
 
 # %% [markdown]
 # Each simulated size earns a similarity to the observed size of its rank: 1 for a hit, 1/2 for a
-# miss of 10%, 1/16 for a miss of 20% ([notebook 05](05-protein-complexes.ipynb) has the formula).
+# miss of 10%, 1/16 for a miss of 20% ([notebook 06](06-protein-complexes.ipynb) has the formula).
 # The score **T** is the *product* over the ranks, averaged over many graphs, so all three sizes
 # must be near at once.
 #
@@ -121,7 +121,7 @@ plt.show()
 
 # %% [markdown]
 # And at the paper's own settings, with its two other rivals, which
-# [notebook 06](06-homeless-youth.ipynb) describes. For ER our value is exact.
+# [notebook 07](07-homeless-youth.ipynb) describes. For ER our value is exact.
 
 # %%
 samples = {key: model.largest_components(150_000, seed=2) for key, model in printed.items()}
@@ -136,7 +136,7 @@ pd.DataFrame(rows, columns=["figure", "paper", "ours"])
 # %% [markdown]
 # The paper used 20,000 graphs, which leaves an error of 4 to 9% on the smaller scores. Within that,
 # ER and the PARG reproduce. Bohman-Frieze comes out a quarter lower. The hyperbolic score is as
-# good as 0: no draw came near, so its digits mean nothing. [The scorecard](12-scorecard.ipynb)
+# good as 0: no draw came near, so its digits mean nothing. [The scorecard](16-scorecard.ipynb)
 # weighs each.
 #
 # ## The distributions behind the scores
@@ -168,7 +168,7 @@ distributions("tianjin-merged", merged)
 # %% [markdown]
 # Both models can make a cluster of 44 or 55. Given one, ER's next clusters tend to be small, and
 # the PARG's are about one block. The bumps in the last PARG are clusters of one, two or more
-# blocks ([notebook 03](03-big-components.ipynb)).
+# blocks ([notebook 04](04-big-components.ipynb)).
 #
 # Each move of a control below simulates 10,000 outbreaks, and it starts near the paper's model. One
 # block is ER. We pass the prime as `ratio`, so that a block may have more cases than it has digits.
@@ -202,7 +202,7 @@ Explorer(
 # ## The rivals
 #
 # An epidemiologist would first think of independent chains of transmission, with no groups at all
-# ([notebook 13](13-transmission-chains.ipynb)). We fit those, a graph with hubs, and the paper's
+# ([notebook 09](09-transmission-chains.ipynb)). We fit those, a graph with hubs, and the paper's
 # rivals in all their parameters.
 
 # %%
@@ -239,7 +239,7 @@ plt.show()
 # %% [markdown]
 # ## The answer
 #
-# A higher T is not a test. `assess` gives one, as [notebook 08](08-is-there-a-hierarchy.ipynb)
+# A higher T is not a test. `assess` gives one, as [notebook 10](10-is-there-a-hierarchy.ipynb)
 # explains. It asks how often each ordinary explanation looks this much like groups.
 
 # %%

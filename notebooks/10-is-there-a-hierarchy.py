@@ -32,7 +32,7 @@ from padic.widgets import Explorer, choice
 #
 # We make 400 outbreaks of pure noise: ER graphs like Tianjin's, with no structure at all. For each
 # we take the three largest clusters, fit ER and a PARG, and let the higher T win
-# ([notebook 07](07-tianjin-outbreak.ipynb) defines T). We try it with one fixed hierarchy, and with
+# ([notebook 08](08-tianjin-outbreak.ipynb) defines T). We try it with one fixed hierarchy, and with
 # one picked for the data from a menu of twenty. Each winner is scored again on fresh draws, so that
 # luck in the picking plays no part. A sound rule would prefer a hierarchy rarely, say one time in
 # twenty.
@@ -131,7 +131,7 @@ plt.show()
 #
 # No real data are ER, even without any groups. People differ in how many they meet, a list of links
 # cannot name those who have none, and outbreaks grow as chains
-# ([notebook 13](13-transmission-chains.ipynb)). So by default, `assess` and `HierarchyTest` hold
+# ([notebook 09](09-transmission-chains.ipynb)). So by default, `assess` and `HierarchyTest` hold
 # **sizes** against a ladder of ordinary explanations:
 #
 # 1. Random links, with equal mixing (ER) or unequal mixing (`Overdispersed`).
@@ -203,7 +203,7 @@ result
 # - **Hubs.** In Chung & Lu's (2002) model, hubs are joined to each other more often than in a
 #   plain rewiring, and that alone makes cycles. So a graph with hubs must also stand out from
 #   rewirings that favour such links. Those cycles can also drown out real groups. So where the
-#   counts leave chance open, `assess` looks for groups ([notebook 14](14-find-the-groups.ipynb)).
+#   counts leave chance open, `assess` looks for groups ([notebook 11](11-find-the-groups.ipynb)).
 #   Groups that shorten the graph's description by $b$ bits arise by chance about once in $2^b$ at
 #   most. The benchmark `power` plants four groups among hubs: in 200 graphs, the cycles showed
 #   them in none, and the search in all.
@@ -252,7 +252,7 @@ for kind in ("contacts", "correlations"):
 # ## Which hierarchy?
 #
 # More than chance is not yet a hierarchy: geometry and cliques bunch links too. Where groups stand
-# out, the verdict names them ([notebook 14](14-find-the-groups.ipynb)). To ask for the paper's
+# out, the verdict names them ([notebook 11](11-find-the-groups.ipynb)). To ask for the paper's
 # equal blocks, `compare` checks six families of models. At any shape and density, do the data lie
 # among that model's own draws, or further out than 95% of them? The same check gives the
 # hierarchies that remain, which hold a true one of the grid at least 95% of the time. Before it
@@ -333,7 +333,7 @@ Explorer(
 # test for sizes holds up to a grid of parameters; the benchmark `calibration` measures them all on
 # literal simulations.
 # The verdicts speak only of these explanations. To ask the question of your own network, open
-# [notebook 11](11-your-own-network.ipynb).
+# [notebook 01](01-your-own-network.ipynb).
 #
 # ## Things to try
 #

@@ -29,7 +29,7 @@ from padic.widgets import Explorer, choice, slider
 #
 # In the **Erdős-Rényi graph** (ER), each pair of $n$ vertices is joined with one probability $p$.
 # In the **p-adic random graph** (PARG), the vertices carry the labels of a hierarchy
-# ([notebook 01](01-p-adic-metrics.ipynb)), and a pair's probability is inverse to its distance.
+# ([notebook 02](02-p-adic-metrics.ipynb)), and a pair's probability is inverse to its distance.
 # This is the paper's eq. 1:
 #
 # $$p_{ij} = \frac{c}{|v_i - v_j|_r} = c\,r^l,$$
@@ -201,7 +201,7 @@ Explorer(
 # are close to one Poisson law, which forgets *who* the neighbours are. For the paper's models the
 # total variation is about 3% or less; that is computed from eq. 3, which we derived and checked.
 # The likeness is never exact, and it fails for small, tight blocks.
-# [Notebook 03](03-big-components.ipynb) looks at what does differ.
+# [Notebook 04](04-big-components.ipynb) looks at what does differ.
 #
 # ## Things to try
 #

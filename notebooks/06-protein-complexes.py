@@ -160,7 +160,7 @@ print(f"isolated proteins in the data: {ours.sizes.count(1)}")
 
 # %% [markdown]
 # The real network has more than ten times the edges, since each complex is a clique, and no protein
-# stands alone. So we ask the calibrated question of [notebook 08](08-is-there-a-hierarchy.ipynb)
+# stands alone. So we ask the calibrated question of [notebook 10](10-is-there-a-hierarchy.ipynb)
 # for each kind of evidence. The verdicts are from the stored study that `data/rebuild.py` makes.
 
 # %%
@@ -177,7 +177,7 @@ verdicts.loc[
 # either. The complexes are overlapping cliques, not nested random blocks.
 #
 # That graph was made from the complexes, so it cannot help to find them. The measured interactions
-# of Collins et al. (2007) can. We let `find_groups` ([notebook 14](14-find-the-groups.ipynb)) see
+# of Collins et al. (2007) can. We let `find_groups` ([notebook 11](11-find-the-groups.ipynb)) see
 # only those and their confidence scores, and count a complex as found if a group shares much of it:
 # the overlap squared is at least a quarter of the product of their sizes.
 

@@ -102,7 +102,7 @@ plt.show()
 # %% [markdown]
 # ## The paper's figures
 #
-# The score is S of [notebook 05](05-protein-complexes.ipynb): each of the two sizes earns 1 for a
+# The score is S of [notebook 06](06-protein-complexes.ipynb): each of the two sizes earns 1 for a
 # hit and 1/2 for a miss of 10%, and S is the mean. So a graph with the sizes 33 and 13 earns 3/4.
 # The paper gives densities as $np$, close to the mean degree. For ER our value is exact.
 
@@ -185,7 +185,7 @@ Explorer(
 #
 # A higher score does not rule the others out. `assess` tests for chance, and its second step asks
 # of each family whether it could have produced the data, as
-# [notebook 08](08-is-there-a-hierarchy.ipynb) explains. It scores by T, the product of the
+# [notebook 10](10-is-there-a-hierarchy.ipynb) explains. It scores by T, the product of the
 # similarities.
 
 # %%
