@@ -60,5 +60,7 @@ from .modular import Node as Node
 from .modular import Tree as Tree
 from .modular import decompose as decompose
 from .network import Network as Network
+from .spread.outbreaks import Outbreaks as Outbreaks
+from .spread.outbreaks import simulate_outbreaks as simulate_outbreaks
 
 __version__: str

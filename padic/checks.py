@@ -3,6 +3,8 @@
 import math
 import numbers
 import secrets
+from collections.abc import Iterable
+from typing import Any
 
 SEED_BITS = 48  # A spreadsheet keeps 15 digits of a number.
 
@@ -44,6 +46,12 @@ def check_option(name: str, value: object, options: tuple[str, ...]) -> str:
     if not isinstance(value, str) or value not in options:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}")
     return value
+
+
+def one_or_many(given: Any) -> list[Any]:
+    """Return the values of an argument that takes one, or several."""
+    is_many = isinstance(given, Iterable) and not isinstance(given, str)
+    return list(given) if is_many and getattr(given, "ndim", None) != 0 else [given]
 
 
 def check_seed(seed: int | None) -> int:

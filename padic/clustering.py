@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from padic.checks import check_cut
+from padic.checks import check_cut, one_or_many
 from padic.groups.clusters import Clusters, check_cuts, level_names
 from padic.io.earlier import read_earlier
 from padic.io.files import File
@@ -60,7 +60,7 @@ def find_clusters(
     >>> find_clusters(snps, cuts=[5, 0]).addresses
     {'a': '1.1', 'b': '1.1', 'c': '1.2'}
     """
-    given = [] if cuts is None else [check_cut("a cut", cut) for cut in _listed(cuts)]
+    given = [] if cuts is None else [check_cut("a cut", cut) for cut in one_or_many(cuts)]
     network = _network(graph, weight, given)
     checked = () if cuts is None else check_cuts(network, given)
     if previous is None:
@@ -68,10 +68,6 @@ def find_clusters(
     table = previous.to_frame() if isinstance(previous, Clusters) else previous
     earlier = read_earlier(table, network.labels, level_names(network, checked))
     return Clusters(network, checked, earlier)
-
-
-def _listed(cuts: Any) -> list[Any]:
-    return list(cuts) if isinstance(cuts, Iterable) and not isinstance(cuts, str) else [cuts]
 
 
 def _network(graph: Any, weight: str, cuts: list[float]) -> Network:

@@ -163,16 +163,27 @@ class Network:
         """
         if self.values is None or self.edge_kind == "distances":
             return None
-        weights = abs(self.values) if self.edge_kind == "correlations" else self.values
-        is_known = np.isfinite(weights) & (weights >= 0)
-        for edge in np.flatnonzero(~is_known).tolist():
-            self._check_absent(edge)
+        weights, is_known = self._strengths, ~np.isnan(self.values)
+        self.check_weights()
         _, which, counts = np.unique(weights[is_known], return_inverse=True, return_counts=True)
         if len(counts) < 2:
             return None
         ranks = np.full(self.edges, 0.5)
         ranks[is_known] = ((counts.cumsum() - counts / 2) / len(which))[which]
         return ranks
+
+    @property
+    def _strengths(self) -> Array:
+        assert self.values is not None
+        return abs(self.values) if self.edge_kind == "correlations" else self.values
+
+    def check_weights(self) -> None:
+        """Raise a ValueError that names a link whose weight is negative or no finite number."""
+        if self.values is not None:
+            for edge in np.flatnonzero(
+                ~(np.isfinite(self.values) & (self._strengths >= 0))
+            ).tolist():
+                self._check_absent(edge)
 
     def _check_absent(self, edge: int) -> None:
         assert self.values is not None

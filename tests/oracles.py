@@ -171,16 +171,40 @@ def dated_outbreak(R, k, interval, rng, introductions=10, cases=300, days=150):
 
 
 def snp_distances(n, R, k, rate, sampled, rng, generations=math.inf, apart=100):
-    """The distances of at least n samples from chains, with Poisson mutations at each infection."""
+    """The distances of n samples from chains, with Poisson mutations at each infection."""
     genomes = []
-    while len(genomes) < n:
+    while len(genomes) != n:
         found = []
-        for infector in chain(R, k, rng, generations, most=20 * n):
+        for infector in chain(R, k, rng, generations, most=3 * n / sampled):
             count = rng.poisson(apart / 2 if infector is None else rate)
             inherited = set() if infector is None else found[infector]
             found.append(inherited | set(rng.random(count)))
         genomes += [genome for genome in found if rng.random() < sampled]
+        genomes = genomes if len(genomes) <= n else []
     return np.array([[len(a ^ b) for b in genomes] for a in genomes])
+
+
+def sir_outbreak(graph, rate, rng):
+    """One outbreak's size. Each case is infectious for a time of 1, and meets at rate x weight."""
+    cases = [list(graph)[rng.integers(len(graph))]]
+    for case in cases:
+        for other, link in graph[case].items():
+            if other not in cases and rng.exponential() < rate * link.get("weight", 1):
+                cases.append(other)
+    return len(cases)
+
+
+def outbreak_law(graph, rate):
+    """The chance of each size from 1 up, over every set of links that could transmit."""
+    law, links = np.zeros(len(graph)), list(graph.edges(data="weight", default=1))
+    for coins in itertools.product((False, True), repeat=len(links)):
+        chance, opened = 1, nx.empty_graph(graph.nodes)
+        for coin, (u, v, weight) in zip(coins, links, strict=True):
+            chance *= 1 - math.exp(-rate * weight) if coin else math.exp(-rate * weight)
+            opened.add_edges_from([(u, v)] if coin else [])
+        for person in graph:
+            law[len(nx.node_connected_component(opened, person)) - 1] += chance / len(graph)
+    return law
 
 
 def recorded_size(R, k, rng, found=1, generations=math.inf, most=math.inf):

@@ -63,6 +63,14 @@ def test_found_groups(client):
     assert remote.partitions == padic.find_groups(graph, seed=1).partitions != ()
 
 
+def test_outbreaks(client):
+    club = padic.datasets.network("karate")
+    run = functools.partial(padic.simulate_outbreaks, club, [1, 2], groups="club", seed=1)
+    local, remote = run(workers=1), run(executor=client.get_executor())
+    assert local.to_frame().equals(remote.to_frame()) and local.sizes.equals(remote.sizes)
+    assert local.removals.equals(remote.removals)
+
+
 def test_a_sweep_survives_the_loss_of_a_worker(client):
     model, densities, futures = padic.PARG("11.148_521", 0), [0.0005, 0.001], []
     before = client.run(os.getpid)

@@ -28,14 +28,14 @@ LAYERS = [
     {"engine", "adjacency"},
     {"models", "network"},
     {"groups"},
-    {"inference", "modular"},
+    {"inference", "modular", "spread"},
     {"io", "datasets"},
     {"clustering"},
     {"inquiry"},
     {"plots", "widgets"},
 ]
 DOCUMENTED = "arithmetic datasets groups hierarchy inference io models modular".split()
-DOCUMENTED += ["clustering", "engine", "estimates", "network", "plots", "widgets"]
+DOCUMENTED += ["clustering", "engine", "estimates", "network", "plots", "spread", "widgets"]
 
 
 def imported(path):

@@ -42,6 +42,8 @@ RESULTS = {
     ),
     "components": lambda: padic.find_clusters(BLOCKS),
     "no clusters": lambda: padic.find_clusters(nx.empty_graph(2), 1),
+    "outbreaks": lambda: padic.simulate_outbreaks(BLOCKS, groups=NAMES, seed=1),
+    "outbreaks without groups": lambda: padic.simulate_outbreaks(CLUB, [1, 2, 3, 4], seed=1),
     "fit": lambda: padic.fit([5, 3, 1, 1], padic.ER, realizations=100, seed=1),
     "tree": lambda: padic.decompose(CLUB),
     "modular fit": lambda: padic.modular.fit_model(CLUB, seed=1),

@@ -6,6 +6,7 @@
 from padic.plots.components import band, curves, network, sizes
 from padic.plots.groups import link_rates, matrix, treemap
 from padic.plots.hierarchies import circles, distances
+from padic.plots.outbreaks import outbreak_sizes
 from padic.plots.results import draw
 from padic.plots.style import COLORS, figure
 from padic.plots.verdicts import assessment
@@ -22,6 +23,7 @@ __all__ = [
     "link_rates",
     "matrix",
     "network",
+    "outbreak_sizes",
     "sizes",
     "treemap",
 ]

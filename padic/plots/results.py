@@ -20,8 +20,10 @@ from padic.modular import ModularFit, Tree
 from padic.plots import trees
 from padic.plots.components import against_cut, curves, largest
 from padic.plots.groups import chances, matrix, treemap
+from padic.plots.outbreaks import mean_against_r, outbreak_sizes
 from padic.plots.style import COLORS, ShownOnce, figure, inert, plain_log_ticks
 from padic.plots.verdicts import assessment, p_values
+from padic.spread.outbreaks import Outbreaks
 
 CUTS = 60  # The most at which sizes are drawn, beside those that were asked for.
 
@@ -31,8 +33,8 @@ def draw(result: Any) -> Figure:
 
     Parameters
     ----------
-    result : Assessment, Groups, GroupFit, Clusters, ChainFit, Fit, Comparison, Tree or ModularFit
-        Nothing more is simulated for it.
+    result : Assessment, Groups, GroupFit, Clusters, ChainFit, Outbreaks, or any other
+        Nothing more is simulated for it, but for the `curve` of outbreaks.
 
     Returns
     -------
@@ -143,6 +145,14 @@ def _(result: ChainFit) -> Figure:
         ax.set(xscale="log", yscale="log")
         plain_log_ticks(ax.xaxis, ax.yaxis)
     ax.legend(frameon=False)
+    return fig
+
+
+@_draw.register
+def _(result: Outbreaks) -> Figure:
+    fig, (left, right) = _figure(2, height=3.4)
+    outbreak_sizes(left, result)
+    mean_against_r(right, result)
     return fig
 
 

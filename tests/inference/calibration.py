@@ -102,10 +102,8 @@ def dated_fits(R, law, count, rng):
 
 
 def genetic_clusters(n, cut, rng, **setting):
-    """The sizes of the clusters of chains with mutations, given exactly n samples."""
-    while len(distances := oracles.snp_distances(n, rng=rng, **setting)) != n:
-        pass
-    return oracles.sizes(csr_array(distances <= cut))
+    """The sizes of the clusters of n samples from chains with mutations."""
+    return oracles.sizes(csr_array(oracles.snp_distances(n, rng=rng, **setting) <= cut))
 
 
 def covered(R, k, chains, count, rng, smallest=1, observed=1, generations=None):

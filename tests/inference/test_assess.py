@@ -52,6 +52,15 @@ def hong_kong():
     return assess(datasets.observation("hong-kong"), seed=1)
 
 
+@pytest.mark.parametrize(("rate", "cut", "sampled"), [(0.3, 0, 1), (2, 5, 0.4)])
+def test_chains_with_mutations_are_chance(rate, cut, sampled):
+    rng, graphs = np.random.default_rng(1), []
+    for _ in range(40):
+        distances = oracles.snp_distances(50, 0.8, 0.5, rate, sampled, rng)
+        graphs.append(read_network(pd.DataFrame(distances), max_distance=cut))
+    assert holds_level(p_values(graphs))
+
+
 def test_hong_kong_is_chains_and_not_mixing(hong_kong):
     assert [test.name for test in hong_kong.tests] == LADDER
     assert [test.ruled_out for test in hong_kong.tests] == [True, True, False, False]
