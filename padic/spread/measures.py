@@ -8,6 +8,7 @@ import pandas as pd
 
 from padic.engine.pool import Pool
 from padic.engine.random import derive
+from padic.estimates import Estimate
 from padic.network import Array, Network
 from padic.spread.contacts import Parting, rates_for
 from padic.spread.percolation import Draws, percolate
@@ -65,7 +66,7 @@ class Study:
         for step, (R, evens) in enumerate(zip(self.Rs, places.reshape(lowered.shape), strict=True)):
             sources += (own := [(whole, evens[0]), *((draws, step) for draws in apart)])
             for name, lost, source, even in zip(names, losses, own, evens, strict=True):
-                if_even = _mean("mean_size_if_even", whole.sizes[even])
+                if_even = _columns("mean_size_if_even", whole.means(even)[0])
                 rows.append({"R": R, "measure": name} | _figures(lost, *source) | if_even)
         return Table(pd.DataFrame(rows), sources)
 
@@ -106,11 +107,9 @@ class Study:
 
 
 def _figures(lost: float, draws: Draws, step: int) -> dict[str, float]:
-    sizes, large = _mean("mean_size", draws.sizes[step]), _mean("large", draws.large[step])
-    return {"contact_lost": lost} | sizes | large
+    size, large = draws.means(step)
+    return {"contact_lost": lost} | _columns("mean_size", size) | _columns("large", large)
 
 
-def _mean(name: str, values: Array) -> dict[str, float]:
-    """Where all draws agree, one more might not have: an error is never 0."""
-    spread = max(values.std(ddof=1), 1 / len(values) ** 0.5)
-    return {name: values.mean(), f"{name}_stderr": spread / len(values) ** 0.5}
+def _columns(name: str, estimate: Estimate) -> dict[str, float]:
+    return {name: estimate.value, f"{name}_stderr": estimate.stderr}

@@ -14,43 +14,76 @@ import numpy as np
 from numpy.typing import NDArray
 
 from padic.engine.compiling import kernel, routine, step
+from padic.engine.instructions import mul_wide, prefetch
 from padic.engine.pool import Pool, chunks
-from padic.engine.random import Word, alias_draw, alias_tables, draw, poisson, stream, uniform
-from padic.engine.union_find import BATCH, UnionFind, allocate_sets, reset, snapshot, union_batch
+from padic.engine.random import (
+    TABLED,
+    Word,
+    alias_draw,
+    alias_tables,
+    draw,
+    peek,
+    poisson,
+    poisson_tables,
+    stream,
+    uniform,
+)
+from padic.engine.union_find import (
+    AHEAD,
+    BATCH,
+    UnionFind,
+    allocate_sets,
+    reset,
+    snapshot,
+    union_batch,
+)
+from padic.estimates import Estimate
 from padic.network import Array
 
-LARGE = 0.25  # An outbreak is large if it reaches this share of all people.
+LARGE = 4  # An outbreak is large if it reaches one person in so many.
 # A link with more hits is heavy. On a grid its coin costs more, as it must also say when.
 HEAVY, HEAVY_ON_A_GRID = 0.3, 1.5
 SECONDS_PER_PERSON = 1e-8  # In one draw; rough, as measured.
+CACHED = 2**15  # More links than this outgrow the cache, and are asked for early.
 HALF = np.uint64(32)  # A random word makes two coins.
 Words = NDArray[np.uint64]  # Edges, each with its two ends in one word.
 
 
 class Draws(NamedTuple):
-    """What each draw gave at each rate, with a row for each rate.
+    """What the draws gave at each rate.
 
-    A draw of all links gives the outbreak of every first case: its component. So `sizes` is a
-    draw's mean over all first cases, and `large` the share of them whose outbreak is large.
-    `largest` is its largest component, and `others` counts the rest by size, over all draws.
+    A draw of all links gives the outbreak of every first case: its component. So each draw has a
+    mean size, and a share of first cases whose outbreak is large. By rate, `sums` adds up these two
+    and their squares, and `others` counts all components but the largest by their size. `largest`
+    has a row for each draw.
     """
 
-    sizes: Array
-    large: Array
-    largest: Array
+    sums: Array
     others: Array
+    largest: Array
 
-    def law(self, row: int, n: int) -> Array:
+    def means(self, grid: int) -> list[Estimate]:
+        """Return the mean size and the chance of a large outbreak, at one rate.
+
+        Where all draws agree, one more might not have, so an error is never 0.
+        """
+        count = len(self.largest)
+        means, squares = self.sums[grid] / count
+        errors = np.sqrt(np.maximum(squares - means**2, 1 / count) / (count - 1))
+        return list(map(Estimate, means.tolist(), errors.tolist()))
+
+    def law(self, grid: int, n: int) -> Array:
         """Return the chance that an outbreak has each size from 1 to n, at one rate."""
-        counts = np.bincount(self.largest[row], minlength=n + 1)
-        counts[: self.others.shape[1]] += self.others[row]
-        return np.asarray((counts * np.arange(n + 1))[1:] / (n * self.largest.shape[1]))
+        counts = np.bincount(self.largest[:, grid], minlength=n + 1)
+        counts[: self.others.shape[1]] += self.others[grid]
+        return np.asarray((counts * np.arange(n + 1))[1:] / (n * len(self.largest)))
 
 
 class _Links(NamedTuple):
     light: Words
     aliases: NDArray[np.uint64]  # To pick a light link by its weight.
     hits: Array  # Their mean number from each rate to the next.
+    counts: NDArray[np.uint64]  # To draw those numbers.
     heavy: Words
     chances: NDArray[np.uint32]  # At the highest rate, in 32 bits.
     scales: Array  # One over their weights.
@@ -80,14 +113,15 @@ def percolate(
     """Draw the links `count` times at rising rates, with so many people `absent` at random."""
     task = functools.partial(_run, n, _split(ends, weights, rates), absent, key)
     task(range(0))  # Compile here, where progress is shown.
-    parts = chunks(count, SECONDS_PER_PERSON * n, bytes_each=20 * len(rates))
-    found, others = [], np.zeros((len(rates), 1), np.int64)
+    parts = chunks(count, SECONDS_PER_PERSON * n, bytes_each=4 * len(rates))
+    sums, others, largest = np.zeros((len(rates), 2, 2)), np.zeros((len(rates), 1), np.int64), []
     for part in pool.map(task, parts, "Simulating outbreaks"):
-        found.append(part[:3])
-        others = np.pad(others, ((0, 0), (0, max(0, part.others.shape[1] - others.shape[1]))))
+        if (wider := part.others.shape[1] - others.shape[1]) > 0:
+            others = np.pad(others, ((0, 0), (0, wider)))
         others[:, : part.others.shape[1]] += part.others
-    sizes, large, largest = map(np.hstack, zip(*found, strict=True))
-    return Draws(sizes, large, largest, others)
+        sums += part.sums
+        largest.append(part.largest)
+    return Draws(sums, others, np.vstack(largest))
 
 
 def _split(ends: Array, weights: Array, rates: Array) -> _Links:
@@ -98,7 +132,16 @@ def _split(ends: Array, weights: Array, rates: Array) -> _Links:
     chances = np.minimum(-np.expm1(-rates[-1] * heavy) * 2**32, 2**32 - 1).astype(np.uint32)
     hits = np.diff(rates, prepend=0) * light.sum()
     aliases = alias_tables(light[None])
-    return _Links(edges[is_light], aliases, hits, edges[is_heavy], chances, 1 / heavy, rates)
+    return _Links(
+        edges[is_light],
+        aliases,
+        hits,
+        poisson_tables(hits),
+        edges[is_heavy],
+        chances,
+        1 / heavy,
+        rates,
+    )
 
 
 def _run(n: int, links: _Links, absent: int, key: int, rows: range) -> Draws:
@@ -106,10 +149,11 @@ def _run(n: int, links: _Links, absent: int, key: int, rows: range) -> Draws:
     batch, opened = sets.batch.view(np.uint64), np.empty(heavy + 1, np.uint64)
     tossed = np.empty((2, heavy + 1), np.uint32)
     room = _Room(batch, opened, np.zeros(steps + 1, np.int64), tossed, np.zeros(n, np.uint8))
-    sizes, large = np.zeros((2, steps, len(rows)))
-    out = Draws(
-        sizes, large, np.zeros(sizes.shape, np.int32), np.zeros((steps, n // 2 + 1), np.int64)
+    others, largest = (
+        np.zeros((steps, n // 2 + 1), np.int64),
+        np.zeros((len(rows), steps), np.int32),
     )
+    out = Draws(np.zeros((steps, 2, 2)), others, largest)
     widest = _outbreaks(sets, links, room, out, absent, np.uint64(key), rows.start)
     return out._replace(others=out.others[:, : widest + 1].copy())
 
@@ -120,7 +164,7 @@ def _outbreaks(
 ) -> int:
     """Returns the largest size among the `others`."""
     widest = 0
-    for row in range(out.sizes.shape[1]):
+    for row in range(len(out.largest)):
         if sets.stop[0]:
             break
         state = stream(key, first + row)
@@ -129,7 +173,11 @@ def _outbreaks(
             state = _pick_absent(state, room.is_absent, absent)
         state = _toss(state, links, room)
         for grid in range(len(links.rates)):
-            state, hits = poisson(state, links.hits[grid])
+            if links.hits[grid] <= TABLED:
+                state, word = draw(state)
+                hits = int(np.int64(alias_draw(word, links.counts, np.uint64(grid))))
+            else:
+                state, hits = poisson(state, links.hits[grid])
             done = room.ends[grid]
             while hits or done < room.ends[grid + 1]:
                 thrown = min(hits, BATCH)
@@ -178,13 +226,16 @@ def _toss(state: Word, links: _Links, room: _Room) -> Word:
     return state
 
 
-@routine
+@step
 def _fill(state: Word, links: _Links, room: _Room, thrown: int, first: int, taken: int) -> Word:
     """Write light links into the batch, and then heavy ones. Apart, the loads of a loop overlap."""
-    batch = room.batch
+    batch, slots = room.batch, links.aliases[0]
     for edge in range(thrown):
         state, word = draw(state)
         batch[edge] = alias_draw(word, links.aliases, np.uint64(0))
+        if len(links.light) > CACHED:
+            prefetch(slots, mul_wide(peek(state, AHEAD), np.uint64(len(slots)))[0])
+            prefetch(links.light, batch[edge])
     for edge in range(thrown):
         batch[edge] = links.light[batch[edge]]
     for edge in range(taken):
@@ -211,20 +262,25 @@ def _leave_out(batch: Array, count: int, is_absent: Array) -> None:
             batch[2 * edge] = batch[2 * edge + 1]
 
 
-@routine
+@step
 def _tally(sets: UnionFind, out: Draws, grid: int, row: int) -> Any:
     """Record the components so far, and return the size of the second largest."""
     snapshot(sets, 0)
     histogram, others, n = sets.histogram, out.others[grid], len(sets.size)
     largest, second = np.int64(sets.out[0, 0, 0]), np.int64(sets.out[0, 0, 1])
-    squares, large = largest * largest, largest if largest >= LARGE * n else 0
+    least = -(-n // LARGE)
+    squares, large = largest * largest, largest if largest >= least else 0
     histogram[largest] -= 1
     for size in range(1, second + 1):
         others[np.uint64(size)] += histogram[np.uint64(size)]
         squares += size * size * np.int64(histogram[np.uint64(size)])
-    for size in range(math.ceil(LARGE * n), second + 1):
+    for size in range(least, second + 1):
         large += size * np.int64(histogram[size])
     histogram[largest] += 1
-    out.sizes[grid, row], out.large[grid, row] = squares / n, large / n
-    out.largest[grid, row] = largest
+    sums, mean, share = out.sums[np.uint64(grid)], squares * (1 / n), large * (1 / n)
+    sums[0, 0] += mean
+    sums[0, 1] += share
+    sums[1, 0] += mean * mean
+    sums[1, 1] += share * share
+    out.largest[np.uint64(row), np.uint64(grid)] = largest
     return second

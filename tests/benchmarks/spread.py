@@ -48,7 +48,7 @@ def beside_scipy(name, graph):
     weights, n = contact_weights(network), len(network.labels)
     draws, few = max(2000, 10**8 // n // 2), max(3, 10**5 // n)
     for case, Rs, goal in (("a draw", np.array([2.0]), 10), ("a curve", CURVE, 100)):
-        draws = min(draws, 10**6 // len(Rs))
+        draws = min(draws, 10**7 // len(Rs))
         ours = partial(padic.simulate_outbreaks, graph, Rs, realizations=draws, seed=1, workers=1)
         chances = [-np.expm1(-b * weights).astype(np.float32) for b in rates_for(Rs, weights, n)]
         theirs = best(lambda c=chances: [scipy_mean(network, x, few, rng) for x in c]) / few

@@ -196,8 +196,9 @@ def test_no_number_where_the_data_hold_none():
 
 
 def test_the_single_cases_that_a_fit_implies():
-    found = fit_chains([2] * 20 + [3] * 25 + [4] * 17 + [5] * 5 + [6, 7])
-    alone = stats.nbinom.pmf(0, found.k.value, found.k.value / (found.k.value + found.R.value))
+    found = fit_chains([4] * 69)
+    alone = math.exp(-found.R.value)  # These sizes are too alike for any superspreading.
+    assert found.k.value == math.inf
     assert found.unrecorded == pytest.approx(69 * alone / (1 - alone), rel=1e-3)
     assert "the fit implies about" in " ".join(repr(found).split())
 
