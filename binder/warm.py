@@ -23,6 +23,7 @@ padic.HierarchyTest(club, null=padic.ER, seed=1).p_value(club)
 padic.fit_groups(club, "club", seed=1)
 found = padic.find_groups(padic.PARG("4.9_29", 0.2).graph(seed=1), seed=1)
 found.graph(), found.table(), found.to_frame()
+padic.simulate_outbreaks(club, realizations=2)
 ObservedChains(20, 0.5, 1).sampler(1, (1,)).compile()
 for tree in (padic.decompose(club), padic.ModularModel(200, root="prime").tree(seed=1)):
     tree.graph(), tree.triangles(), tree.diameter(), tree.statistics()

@@ -91,7 +91,7 @@ if datasets.available("school"):
 # ## The answer
 #
 # From the links, one can often say which hierarchy. From sizes one seldom can, and it matters to
-# know when. Three findings stand out.
+# know when. Four findings stand out.
 #
 # **1. A better fit is no evidence of a hierarchy.** The p-adic paper's scores for ER and the PARG
 # largely reproduce. But its rule, that the higher score wins, picks a hierarchy for pure
@@ -113,6 +113,11 @@ power.set_index(["against", "evidence"])[["power", "stderr"]].sort_index().round
 # fits them either. They do have groups, of unequal size and depth, which
 # [notebook 11](11-find-the-groups.ipynb) shows how to find.
 #
+# **4. Real groups can stop a spread.** The paper's closing claim holds on the contacts of a real
+# high school. In simulated outbreaks with R = 2, keeping its classes apart costs 7% of contact
+# time, and cuts the mean size from 131 to 18. The same loss, spread evenly, leaves 112
+# ([notebook 13](13-stop-the-spread.ipynb)).
+#
 # ## Where to go next
 #
 # If you read only one more, make it [the Tianjin outbreak](08-tianjin-outbreak.ipynb).
@@ -131,6 +136,7 @@ power.set_index(["against", "evidence"])[["power", "stderr"]].sort_index().round
 # | a test | [10](10-is-there-a-hierarchy.ipynb) | Would chance have fitted as well? |
 # | groups | [11](11-find-the-groups.ipynb) | Who belongs together? |
 # | | [12](12-genetic-clusters.ipynb) | Which samples form a genetic cluster? |
+# | | [13](13-stop-the-spread.ipynb) | What would keeping the groups apart do? |
 # | modules | [14](14-modular-decomposition.ipynb) | Which hierarchy is in a given graph? |
 # | | [15](15-md-tree-model.ipynb) | How do I grow graphs from such a tree? |
 # | the audit | [16](16-scorecard.ipynb) | Which published figures hold? |

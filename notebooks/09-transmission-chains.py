@@ -198,7 +198,7 @@ print(f"{growing.size()} links / {shown.sum():.0f} = {growing.size() / shown.sum
 fit_chains(growing)
 
 # %% [markdown]
-# Both true values lie in their intervals. The last day must be one whose cases are all reported,
+# The true values lie in their intervals. The last day must be one whose cases are all reported,
 # so with real records give an earlier `until=`.
 #
 # ## Outbreaks of your own

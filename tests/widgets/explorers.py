@@ -4,6 +4,7 @@ import contextlib
 import gc
 import io
 import itertools
+import os
 import warnings
 from pathlib import Path
 
@@ -44,7 +45,7 @@ def positions(control):
 def check_every_explorer():
     """Try the explorers of this process at every corner, and with each option of each menu."""
     boxes = [thing for thing in gc.get_objects() if type(thing) is Explorer]
-    assert boxes
+    assert boxes or not os.environ.get("PADIC_DATA")  # Some need a download.
     for box in boxes:
         options = {name: positions(control) for name, control in box.controls.items()}
         ends = [dict.fromkeys([values[0], values[-1]]) for values in options.values()]
