@@ -14,9 +14,9 @@ dependencies:
   - networkx>=3.4
   - numba>=0.61
   - numpy>=2.1
-  - openpyxl>=3.1
   - pandas>=2.2
   - pooch>=1.8
+  - python-calamine>=0.4
   - scikit-learn>=1.6
   - scipy>=1.15
   - sympy>=1.13

@@ -37,7 +37,9 @@ from padic import plots
 from padic.widgets.upload import Workbench
 
 # %% tags=["nbval-ignore-output"]
-Workbench("karate-club.csv", nx.to_pandas_edgelist(nx.karate_club_graph()).to_csv(index=False))
+club = nx.to_pandas_edgelist(padic.datasets.network("karate")).to_csv(index=False)
+form = Workbench("karate-club.csv", club)
+form
 
 # %% [markdown]
 # ---
@@ -236,3 +238,6 @@ with tempfile.TemporaryDirectory() as temporary:
 #    total. What can three sizes tell?
 # 3. Change the survey's `p` to `5 / 120`, and run the notebook again. How far does the interval of
 #    the ratio narrow?
+
+# %%
+form.bring_into_view()  # Run All Cells ends here, far below the form.

@@ -1,5 +1,6 @@
 """The form of notebook 01, in JupyterLab in headless Chromium."""
 
+import os
 from pathlib import Path
 
 import nbformat
@@ -8,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import padic
-from tests.browser import run_all, save_and_reload
+from tests.browser import PANEL, run_all, save_and_reload, set_theme
 
 NOTEBOOK = Path(__file__).resolve().parents[1] / "notebooks" / "01-your-own-network.ipynb"
 
@@ -16,8 +17,12 @@ NOTEBOOK = Path(__file__).resolve().parents[1] / "notebooks" / "01-your-own-netw
 @pytest.fixture(scope="module")
 def page(lab):
     notebook = nbformat.read(NOTEBOOK, 4)
-    del notebook.cells[3:]  # The form needs nothing of what follows it.
-    with lab.open(notebook) as page:
+    notebook.cells = [
+        x
+        for i, x in enumerate(notebook.cells)
+        if i < 3 or x.cell_type != "code" or "form." in x.source
+    ]
+    with lab.open(notebook) as page:  # The form needs none of the code that follows it.
         run_all(page)
         yield page
 
@@ -43,6 +48,113 @@ def report(page):
     return Path(download.value.path()).read_text(encoding="utf-8")
 
 
+def written(path, text):
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def box_of(page, words):
+    return page.locator(f'.widget-hbox:has(> button[title*="{words}"]:visible) input')
+
+
+def open_changes(page):
+    if not page.get_by_role("button", name="Forget my answers").is_visible():
+        page.locator(".padic-live .jupyter-widget-Collapse-header").click()
+
+
+def look(page, name):
+    """With PADIC_SCREENS naming a folder, save this screen in both themes."""
+    if folder := os.environ.get("PADIC_SCREENS"):
+        page.set_viewport_size({"width": 900, "height": 3200})
+        for theme in ("Dark", "Light"):
+            set_theme(page, theme)
+            page.locator(".padic-live").screenshot(path=f"{folder}/{name}-{theme}.png")
+        page.set_viewport_size({"width": 820, "height": 1200})
+
+
+def test_it_starts_in_view_on_an_example_with_groups(page):
+    expect(page.get_by_role("button", name="Run the test")).to_be_in_viewport()
+    picker = page.get_by_role("button", name="Upload links")
+    expect(picker).to_have_attribute("title", "Upload links or cases")
+    expect(picker).to_have_css("font-size", "0px")  # Its own text, which ends in "(0)".
+    assert page.locator('.padic-live [title="null"]').count() == 0
+    kept = report(page)
+    assert "fall into groups" in kept and "What keeping the groups apart would do" in kept
+    expect(page.locator(".padic-live").get_by_alt_text("each circle is a group")).to_be_visible()
+    expect(page.get_by_role("columnheader", name="Members")).to_be_visible()
+    look(page, "example")
+
+
+def test_a_typed_threshold_is_run_and_a_double_click_runs_once(page, tmp_path):
+    scores = written(tmp_path / "scores.csv", "from,to,score\na,b,0.9\nb,c,0.6\nd,e,0.9\n")
+    upload(page, "Upload links", scores)
+    shown(page, "Read 'scores.csv'")
+    report(page)
+    open_changes(page)
+    box_of(page, "are similarities").fill("0.8")
+    expect(page.get_by_role("link", name="Download the report")).to_have_count(0)
+    assert "Links below 0.8 left out: 1" in report(page)
+    expect(box_of(page, "are similarities")).to_have_value("0.8")
+    look(page, "changes")
+
+    page.get_by_placeholder("type cluster sizes").fill("50000 900 30 1")
+    page.get_by_role("button", name="Run the test").click()
+    shown(page, "Are there others?")
+    assert page.locator(".padic-live pre[role=alert]").count() == 0
+    box_of(page, "Only single cases").fill("600000")
+    choose(page, "Only single cases")
+    shown(page, "Members: 600,000")
+    box_of(page, "rest are single").fill("60000")
+    page.get_by_role("button", name="Run the test").dblclick()
+    shown(page, "Members: 60,000")
+    upload(page, "Upload links", scores)
+    assert "Read &#x27;scores.csv" in (kept := report(page)) and "60,000" not in kept
+    page.locator(".padic-live .jupyter-widget-Collapse-header").click()
+
+
+def test_files_of_people(page, tmp_path):
+    graph = padic.PARG("6.4.5_7", p=0.05).graph(seed=1)
+    book = openpyxl.Workbook()
+    book.active.append(["village", "wells"])
+    sheet = book.create_sheet("People")
+    for row in [
+        ("id", "village", "household"),
+        *((f"p{v}", "UVWXYZ"[v % 7], v // 7 % 7 + 1) for v in graph),
+    ]:
+        sheet.append(row)
+    book.save(people := tmp_path / "people.xlsx")
+    upload(page, "Add a file of people", people)
+    choose(page, "Sheet 'People'")
+    shown(page, "It is not used.")
+    expect(page.get_by_role("button", name="Run the test")).to_be_enabled()
+    look(page, "set-aside")
+    links = "from,to\n" + "".join(f"p{u},p{v}\n" for u, v in graph.edges)
+    upload(page, "Upload links", written(tmp_path / "links.csv", links))
+    choose(page, "Test these")
+    shown(page, "start again in each 'village'")
+    look(page, "question")
+    choose(page, "has its own")
+    shown(page, "Vertices from the column 'id'")
+    assert "matter? village, household" in report(page)
+    look(page, "given")
+    choose(page, "Remove people.xlsx")
+
+
+def test_distances_get_addresses_and_many_uploads_leave_nothing(page, tmp_path):
+    snps = written(tmp_path / "snps.dist", "4\nA\nB\t0\n<i>C</i>\t4\t4\nD\t30\t30\t28\n")
+    count = f"async () => (await {PANEL}.sessionContext.session.kernel.requestCommInfo({{}}))"
+    counts = []
+    for _ in range(3):
+        upload(page, "Upload links", snps)
+        shown(page, "seem to be distances")
+        box_of(page, "They are distances").fill("5")
+        report(page)
+        counts.append(len(page.evaluate(count)["content"]["comms"]))
+    assert counts[0] == counts[-1]
+    expect(page.get_by_role("row", name="<i>C</i> 1.3")).to_be_visible()
+    look(page, "addresses")
+
+
 def test_a_workbook_of_cases_leads_to_r_and_k(page, tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["ward", "beds"])
@@ -57,6 +169,7 @@ def test_a_workbook_of_cases_leads_to_r_and_k(page, tmp_path):
         shown(page, "Clusters: 2, of sizes 3, 1.")
     kept = report(page)
     assert "could be chance" in kept and "R = " in kept and "Wuhan, Hubei" in kept
+    look(page, "cases")
 
     (file := tmp_path / "big.csv").write_text("from,to,note\n" + f"a,b,{'x' * 1000}\n" * 12_000)
     upload(page, "Upload links", file)

@@ -31,7 +31,7 @@ LAYERS = [
     {"inference", "modular", "spread"},
     {"io", "datasets"},
     {"clustering"},
-    {"inquiry"},
+    {"inquiry", "answer"},
     {"plots", "widgets"},
 ]
 DOCUMENTED = "arithmetic datasets groups hierarchy inference io models modular".split()

@@ -122,7 +122,7 @@ class Clusters(Result):
             The largest first, single vertices included.
         """
         [cut] = check_cuts(self.network, [cut])
-        return -np.sort(-np.bincount(self._forest.clusters(_sign(self.network) * cut)))
+        return self._forest.sizes(_sign(self.network) * cut)
 
     @property
     def backbone(self) -> Array:

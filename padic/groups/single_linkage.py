@@ -38,6 +38,10 @@ class Forest(NamedTuple):
         """Return each vertex's cluster, numbered from 0, among the links no longer than the cut."""
         return components(self.ends[:, self.lengths <= cut].T, self.n)
 
+    def sizes(self, cut: float) -> Array:
+        """Return the sizes of those clusters, the largest first."""
+        return -np.sort(-np.bincount(self.clusters(cut)))
+
     def longest(self, cut: float, clusters: Array) -> Array:
         """Return the longest link that each of these clusters needs, or NaN for a single vertex."""
         longest, is_kept = np.full(clusters.max() + 1, np.nan), self.lengths <= cut

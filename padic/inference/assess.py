@@ -13,7 +13,7 @@ from padic.groups.found import groups_of
 from padic.hierarchy import Hierarchy
 from padic.inference import verdict
 from padic.inference.chain_fit import ChainFit
-from padic.inference.chains import fit_chains, may_be_an_outbreak
+from padic.inference.chains import fit_chains, may_be_an_outbreak, names_infectors
 from padic.inference.chance import SizeNull
 from padic.inference.comparison import Comparison, Family, compare
 from padic.inference.evidence import Evidence
@@ -130,13 +130,18 @@ class Assessment(Result, Evidence):
         pandas.DataFrame
             The `explanation`, `its p-value` and whether it is `ruled out`. Each row also has the
             `outcome`, its `p_value` and whether that is only a bound, the `finding`, the `verdict`,
-            and the file's name and options if the data come from `read_network`.
+            any `R` and `k` with their intervals, and the file's name and options.
         """
         tests = [(*test, test.ruled_out) for test in self.tests] or [("none", 1.0, False)]
         frame = pd.DataFrame(tests, columns=["explanation", "its p-value", "ruled out"])
         fields = "outcome", "p_value", "p_value_is_bound", "finding", "verdict"
         options = {k: str(x) if isinstance(x, list) else x for k, x in self.seen.reading.items()}
-        return frame.assign(**{name: getattr(self, name) for name in fields}, **options)
+        figures = {name: getattr(self, name) for name in fields}
+        if isinstance(fit := self.stated_chains, ChainFit):
+            for name, interval in fit.to_frame().iterrows():
+                own = str(name).replace(" ", "_")
+                figures |= dict(zip([own, f"{own}_low", f"{own}_high"], interval, strict=True))
+        return frame.assign(**figures, **options)
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -151,14 +156,17 @@ class Assessment(Result, Evidence):
             "verdict": self.verdict,
         }
 
-    def _blocks(self) -> list[str]:
-        # R and k describe the data only while some kind of chain remains possible.
-        as_outbreak = any(isinstance(x, SizeNull) and x.is_outbreak for x in self.remaining)
+    @property
+    def stated_chains(self) -> ChainFit | str | None:
+        """The `chains` of a line list, or of sizes that chains could give; or why it failed."""
+        is_possible = any(isinstance(x, SizeNull) and x.is_outbreak for x in self.remaining)
         try:
-            chains: ChainFit | str | None = self.chains if as_outbreak else None
+            return self.chains if is_possible or names_infectors(self.seen) else None
         except ValueError as error:  # A date is unclear, and the verdict does not rest on it.
-            chains = str(error)
-        return verdict.paragraphs(self, chains)
+            return str(error)
+
+    def _blocks(self) -> list[str]:
+        return verdict.paragraphs(self, self.stated_chains)
 
 
 def assess(

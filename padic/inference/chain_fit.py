@@ -169,7 +169,7 @@ class ChainFit(Result):
             return [_why_no_r(self), " ".join([*data, *self.notes])]
         if not (math.isnan(share := self.share_causing()) or self.is_arithmetic):
             data.append(f"At these values, {share:.0%} of cases cause 80% of transmission.")
-        return [*estimates(self), assumed(self), " ".join([*data, *_of_dates(self), *self.notes])]
+        return [*estimates(self), assumed(self), " ".join([*data, *remarks(self)])]
 
 
 def estimates(fit: ChainFit) -> list[str]:
@@ -258,13 +258,14 @@ def _why_no_r(fit: ChainFit) -> str:
     return f"R cannot be estimated: {cause}. {remedy} would help."
 
 
-def _of_dates(fit: ChainFit) -> list[str]:
+def remarks(fit: ChainFit) -> list[str]:
+    """Return a sentence for each part of the data that was not used as it stands."""
     if fit.dates is None:
-        return []
+        return list(fit.notes)
     counts = {
         "Cases with no onset, which count only as infected": fit.dates.missing,
         "Onsets so far from a linked case's that they count as mistyped": fit.dates.mistyped,
         "Onsets before the infector's": fit.dates.backwards,
         "Later cases, which were left out": fit.dates.later,
     }
-    return [f"{what}: {count:,}." for what, count in counts.items() if count]
+    return [f"{what}: {count:,}." for what, count in counts.items() if count] + list(fit.notes)

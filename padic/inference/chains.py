@@ -90,7 +90,7 @@ def fit_chains(
     active, ages = set(infectious), _by_generations(sizes, seen, generations)
     shows, imported = _share_linked(seen, linked, found)
     fields: Found = {}
-    has_dates = onset is not False and _names_infectors(seen) and not active and generations is None
+    has_dates = onset is not False and names_infectors(seen) and not active and generations is None
     if seen.network and has_dates and (column := onset or onset_column(seen.network)) is not None:
         if dayfirst is None:
             dayfirst = seen.reading.get("dayfirst")
@@ -143,7 +143,8 @@ def may_be_an_outbreak(seen: Observation) -> bool:
     return not by_links and seen.edge_kind != "correlations"
 
 
-def _names_infectors(seen: Observation) -> bool:
+def names_infectors(seen: Observation) -> bool:
+    """Tell whether some link says who infected whom."""
     infectors = seen.network.infectors if seen.network else None
     return infectors is not None and bool((infectors >= 0).any())
 
@@ -152,7 +153,7 @@ def _share_linked(seen: Observation, linked: Any, found: float) -> tuple[float |
     """The chance that a transmission shows, and the imported cases that it was worked out from."""
     if linked is not None:
         return check_positive("linked", linked, 1), 0
-    if seen.network is None or not _names_infectors(seen):
+    if seen.network is None or not names_infectors(seen):
         return None, 0
     is_first, marked = Infections.of(seen.network).is_first, imported_cases(seen.network)
     imported = sum(seen.labels[case] in marked for case in np.flatnonzero(is_first).tolist())
@@ -204,7 +205,7 @@ def _without_dates(
         fields |= {"method": "offspring", "_counts": {None: Counter(offspring)}}
         parts = [of_offspring(offspring, len(seen.sizes), least, found)]
     fields["R"], fields["k"] = maximise(lambda R, k: sum(part(R, k) for part in parts))
-    if seen.network and _names_infectors(seen) and not fields["growing"]:
+    if seen.network and names_infectors(seen) and not fields["growing"]:
         fields["early_and_late"] = _slowing(Infections.of(seen.network), least, found, fields["k"])
     return fields
 
@@ -229,7 +230,7 @@ def _change(
 def _why_sizes(seen: Observation) -> tuple[str, ...]:
     if seen.network is None or seen.offspring is not None:
         return ()
-    if _names_infectors(seen):
+    if names_infectors(seen):
         several = _several_infectors(seen.network, "so only the sizes were used")
         return several or ("Some links name no infector, so only the sizes were used.",)
     if seen.edge_kind in ("infections", "contacts") and seen.network.edges:

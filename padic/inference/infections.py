@@ -65,8 +65,10 @@ def letters(name: Any) -> str:
 
 
 def onset_column(network: Network) -> Any:
-    """Return the attribute that has a standard heading for the onset of symptoms, or None."""
-    return next((name for name in columns_of(network) if _ONSET.fullmatch(letters(name))), None)
+    """Return the attribute with the onsets: the reader's, one with a standard heading, or None."""
+    return network.reading.get("onset") or next(
+        (name for name in columns_of(network) if _ONSET.fullmatch(letters(name))), None
+    )
 
 
 def imported_cases(network: Network) -> dict[Any, Any]:

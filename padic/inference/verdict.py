@@ -10,7 +10,7 @@ import numpy as np
 from padic.estimates import LEVEL
 from padic.groups.found import Groups
 from padic.groups.weights import WEIGHTS
-from padic.inference.chain_fit import ChainFit, assumed, estimates
+from padic.inference.chain_fit import ChainFit, assumed, estimates, remarks
 from padic.inference.chance import SizeNull
 from padic.inference.evidence import Evidence
 from padic.inference.graph_test import RANDOM_WEIGHTS, Contrast, Rewired
@@ -53,13 +53,11 @@ def finding(result: Evidence) -> str:
 def paragraphs(result: Evidence, chains: ChainFit | str | None) -> list[str]:
     """Return the finding, what it rests on, any R and k or why not, and what it does not show."""
     if result.outcome == "untestable":
-        return [finding(result), " ".join([*_seen(result), *_what_would_help(result.seen)])]
-    parts = [
-        [finding(result)],
-        [*_seen(result), *_groups(result.groups), *_weights(result), *_tests(result)],
-        _outbreak(chains),
-        _limits(result),
-    ]
+        basis, limits = [*_seen(result), *_what_would_help(result.seen)], []
+    else:
+        basis = [*_seen(result), *_groups(result.groups), *_weights(result), *_tests(result)]
+        limits = _limits(result)
+    parts = [[finding(result)], basis, _outbreak(chains), limits]
     return [" ".join(sentences) for sentences in parts if sentences]
 
 
@@ -200,7 +198,12 @@ def _outbreak(fit: ChainFit | str | None) -> list[str]:
     if isinstance(fit, str):
         return [f"R was not estimated: {fit}."]
     assumptions = [] if math.isnan(fit.R.value) else [assumed(fit)]
-    return ["If this is an outbreak, the following holds.", *estimates(fit), *assumptions]
+    return [
+        "If this is an outbreak, the following holds.",
+        *estimates(fit),
+        *assumptions,
+        *remarks(fit),
+    ]
 
 
 def _limits(result: Evidence) -> list[str]:

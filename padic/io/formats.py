@@ -100,7 +100,10 @@ def _xml(text: str, reading: Reading) -> Links:
     edges = [
         (x.get("source"), x.get("target"), data(x, "edge")) for x in root.iterfind(".//{*}edge")
     ]
-    from_igraph = all(re.fullmatch(r"n\d+", node or "") for node, _ in nodes)
+    # igraph and Cytoscape number their vertices, and keep what users call them as "name".
+    is_named = all(
+        re.fullmatch(r"n\d+", node or "") or _has_own_id(own, node) for node, own in nodes
+    )
     about = data(graphs[0], "graph")
     if sentence := about.get("sizes_only"):  # How format 1 says what the edges stand for.
         about["edge_kind"] = "infections" if sentence.startswith("A line list") else "groups"
@@ -109,9 +112,13 @@ def _xml(text: str, reading: Reading) -> Links:
             about["edge_kind"] = "distances"
     if "padic_version" in about and not reading.of_distance:  # An export opens with no question.
         reading.repeats = reading.repeats or "max"
-    name = "label" if gexf else "name" if from_igraph else ""
+    name = "label" if gexf else "name" if is_named else ""
     links = _links(nodes, edges, name, reading, is_cut=about.get("edge_kind") == "distances")
     return links._replace(graph_data=about)
+
+
+def _has_own_id(attributes: Data, node: str | None) -> bool:
+    return str(attributes.get("SUID")) == node
 
 
 def _gml(text: str, reading: Reading) -> Links:

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from padic.io.reading import Reading, check_limit, question
-from padic.io.table import COMMENT, SEPARATORS, TITLE_LINES, from_frame, layout, split
+from padic.io.reading import SEPARATORS, Reading, check_limit, question
+from padic.io.table import COMMENT, TITLE_LINES, from_frame, layout, split
 from padic.io.weights import numbers
 from padic.io.words import tidy
 
@@ -89,7 +89,7 @@ def grid_of_text(text: str, reading: Reading) -> Grid | None:
         top, left[0] = ["", *top], ""
     shown = {n: _cells(text[slice(*rows[n])], separator)[:PREVIEW] for n in list(rows)[:PREVIEW]}
     preview = _padded(shown.values(), shown)
-    reading.report.append(f"Fields separated by {SEPARATORS.get(separator, repr(separator))}.")
+    reading.note_separator(separator)
     read = partial(_numbers, text, rows, separator, reading)
     return Grid(top, left, preview, read, reading.header)
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from padic.io.reading import Reading, question, quoted
-from padic.io.words import column_name, reads_as, remarks, spelling, tidy
+from padic.io.words import column_name, reads_as, remarks, spelling, tidy, unlike
 
 FOOTER_ROWS = 10  # The most rows of notes below a table.
 _is_serial = re.compile(r"\w*[1-6]\d*").fullmatch  # Most labels are, and none is a known word.
@@ -41,10 +41,21 @@ class Labels:
 
     def words(self, *kinds: str, times: int = 1) -> list[str]:
         """Return the labels of these kinds that fill at least so many cells."""
-        counts = np.bincount(self.codes.ravel() + 1, minlength=len(self.names) + 1)[1:]
-        often = compress(self.names, (counts >= times).tolist())
+        often = compress(self.names, (self._counts() >= times).tolist())
         worded = often if "code" in kinds else filterfalse(str.isdigit, often)
         return [name for name in filterfalse(_is_serial, worded) if reads_as(name, *kinds)]
+
+    def odd_words(self) -> list[str]:
+        """Return the words that recur among numbered labels."""
+        repeated = set(self.repeated())
+        return [name for name in unlike(self.names) if name in repeated]
+
+    def repeated(self) -> list[str]:
+        """Return the labels that fill several cells."""
+        return list(compress(self.names, (self._counts() > 1).tolist()))
+
+    def _counts(self) -> Any:
+        return np.bincount(self.codes.ravel() + 1, minlength=len(self.names) + 1)[1:]
 
     def drop(self, blanks: Iterable[str], spared: Iterable[str] = ()) -> None:
         """Take these as missing values, less those kept, and with those named but not `spared`."""

@@ -5,16 +5,19 @@ from collections.abc import Callable
 from typing import Any
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 
 from padic.io.labels import Labels
+from padic.io.nesting import restarts_within
 from padic.io.reading import Links, Reading, check_limit, question, quoted
-from padic.io.roles import find_roles, has_header
+from padic.io.roles import column, find_roles, has_header
 from padic.io.table import with_header
 from padic.io.weights import weights_of
 from padic.io.words import HEAD, key, like, reads_as, tidy
 
 MAX_GROUP_PAIRS = 2 * 10**7
+FEW_WORDS = 2  # More words among numbered vertices are names too.
 FEW_OUTSIDERS = 10  # Any outbreak may have so many infectors from elsewhere, who have no row.
 
 
@@ -52,6 +55,8 @@ def _edge_list(table: pd.DataFrame, first: Any, second: Any, reading: Reading) -
         found.ask("unknown", {"NA"} & set(found.names))  # R's missing value, and a gene of flu.
         found.check_vertices((found.codes < 0).any(axis=1))
         found.check_spellings(zeros=False)
+        if 0 < sum(not name.isdecimal() for name in found.names) <= FEW_WORDS < len(found.names):
+            found.ask("unknown", found.odd_words())
     snap = re.search(r"Nodes: *(?P<n>\d+)\s+Edges: *(?P<m>\d+)", reading.comments)
     if counts := snap or re.match(r"% *a?sym.*\n% *(?P<m>\d+) (?P<n>\d+)", reading.comments):
         if len(table) < int(counts["m"]):
@@ -71,6 +76,8 @@ def _line_list(table: pd.DataFrame, infector: Any, case: Any, reading: Reading) 
     cases.ask("unknown", cases.words("blank"))
     cases.check_vertices(((table[infector] == "") & ~table[case].isin(table[infector])).to_numpy())
     ids, is_like = set(cases.names), like(cases.names)
+    if twice := cases.repeated():
+        reading.report.append(f"Cases with several rows, taken as one: {quoted(twice)}.")
     known = ids | reading.keep | reading.missing
     table = table.copy()  # A cell that lists several infectors becomes a row for each.
     table[infector] = [_infectors(tidy(cell), known, is_like) for cell in table[infector]]
@@ -119,6 +126,21 @@ def _directions(found: Labels) -> list[dict[str, str]]:
     return [{"infector": u} if arcs.has_edge(u, v) else {} for v, u in found.cells()]
 
 
+def _within(table: pd.DataFrame, group: Any, codes: Any, reading: Reading) -> Any:
+    """Tell apart the groups that have one name within different larger ones."""
+    if reading.within is None and (outer := restarts_within(table, group)) is not None:
+        raise question("within", inner=group, outer=outer)
+    if reading.within is None or reading.within is False:
+        return codes
+    larger = pd.factorize(reading.table[column(reading.table, "within", reading.within)].map(key))[
+        0
+    ]
+    reading.report.append(
+        f"A {group!r} that recurs under another {reading.within!r} is a new group."
+    )
+    return np.where(codes < 0, -1, codes * len(table) + larger)
+
+
 def _membership(table: pd.DataFrame, member: Any, group: Any, reading: Reading) -> Links:
     if reading.has_cut:
         raise question("weight", columns=[])
@@ -129,9 +151,11 @@ def _membership(table: pd.DataFrame, member: Any, group: Any, reading: Reading) 
     members.check_spellings(zeros=False)
     serial = {str(int(x) + 1) for x in groups.names if x.isdecimal()}  # 99 is no code after 98.
     groups.ask("group", [x for x in groups.words("code", times=2) if x not in serial])
+    groups.ask("group", groups.odd_words())
     groups.check_lists()
     groups.check_spellings(zeros=True)
-    rows = pd.DataFrame({"member": members.codes[:, 0], "group": groups.codes[:, 0]})
+    codes = _within(table.drop(columns=member), group, groups.codes[:, 0], reading)
+    rows = pd.DataFrame({"member": members.codes[:, 0], "group": codes})
     rows = rows[(rows >= 0).all(axis=1)].drop_duplicates()
     sizes = rows.group.value_counts().to_numpy()
     check_limit("Pairs that share a group", (sizes * (sizes - 1) // 2).sum(), MAX_GROUP_PAIRS)

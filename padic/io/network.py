@@ -36,6 +36,8 @@ def read_network(
     source: Column = None,
     target: Column = None,
     group: Column = None,
+    within: Column = None,
+    onset: str | None = None,
     weight: Column = None,
     repeats: str | None = None,
     threshold: float | None = None,
@@ -52,6 +54,7 @@ def read_network(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    nodes_sheet: str | None = None,
 ) -> nx.Graph:
     r"""Read a file or a DataFrame as a simple undirected graph whose labels are text.
 
@@ -78,6 +81,11 @@ def read_network(
         position from 0.
     group : str or int, optional
         The column of a membership table's groups; `source` is then that of the members.
+    within : str, int or False, optional
+        The column of larger groups, such as villages, within which the groups' names start again;
+        or False if one name is one group everywhere.
+    onset : str, optional
+        A line list's column of onset dates for `fit_chains` and `assess`, if it has an odd name.
     weight : str, int or False, optional
         The column or edge attribute with the links' numbers, or False for none. By default it is
         one with a standard heading; without one, a pair that has several rows weighs that many.
@@ -108,6 +116,8 @@ def read_network(
         Whether a table's first row names its columns.
     separator, decimal, encoding, sheet : str, optional
         The form of the file. The encoding is guessed, and the report names any but Unicode.
+    nodes_sheet : str, optional
+        The sheet to read, if `nodes` is a workbook with several.
 
     Returns
     -------
@@ -141,6 +151,8 @@ def read_network(
         source=source,
         target=target,
         group=group,
+        within=within,
+        onset=onset,
         weight=weight,
         repeats=repeats,
         threshold=threshold,
@@ -156,6 +168,7 @@ def read_network(
         decimal=decimal,
         encoding=encoding,
         sheet=sheet,
+        nodes_sheet=nodes_sheet,
     )
     record = reading.options() | {"file": name_of(path)}
     links = read_links(path, reading)

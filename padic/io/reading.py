@@ -21,6 +21,7 @@ from padic.network import EDGE_KINDS
 MAX_VERTICES = 10**7
 SHOWN_ROWS, SHOWN_WORDS, ROW_LENGTH, WORD_LENGTH = 3, 12, 150, 60  # What a message quotes at most.
 QUESTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text("utf-8"))
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 
 Column = str | int | None
 LISTS = ("edge list", "line list", "membership table")
@@ -32,6 +33,7 @@ _ALLOWED = {
     "decimal": (".", ","),
 }
 _NO_WORDS = frozenset[str]()
+_OR_FALSE = ("weight", "within")
 _FLAGS = ("absolute", "distances", "header", "dayfirst")
 
 
@@ -74,6 +76,8 @@ class Reading:
     source: Column = None
     target: Column = None
     group: Column = None
+    within: Column = None
+    onset: str | None = None
     weight: Column = None
     repeats: str | None = None
     threshold: float | None = None
@@ -89,6 +93,7 @@ class Reading:
     decimal: str | None = None
     encoding: str | None = None
     sheet: str | None = None
+    nodes_sheet: str | None = None
 
     def __post_init__(self) -> None:
         self.missing, self.keep = _words(self.missing), _words(self.keep)
@@ -97,7 +102,7 @@ class Reading:
                 setattr(self, name, check_cut(name, value))
             elif name in _ALLOWED:
                 check_option(name, value, _ALLOWED[name])
-            elif name not in ("missing", "keep") and not (name == "weight" and value is False):
+            elif name not in ("missing", "keep") and not (name in _OR_FALSE and value is False):
                 if isinstance(value, bool) != (name in _FLAGS) or not isinstance(value, str | int):
                     raise TypeError(f"{name} cannot be {value!r}; see help(padic.read_network)")
         for one, other in (("target", "group"), ("threshold", "max_distance")):
@@ -115,6 +120,7 @@ class Reading:
             )
         self.report: list[str] = []
         self.table = pd.DataFrame()
+        self.is_workbook = False
         self.comments = ""  # The lines above the table.
         self.total = 0  # The vertices that there must be, isolated ones included.
         self.of_similarity = False  # Whether a heading or a diagonal shows the numbers to be that.
@@ -152,6 +158,11 @@ class Reading:
         if (numbers < 0).any():
             raise question("negative", labels=[f"{np.nanmin(numbers):g}"])
         return -numbers
+
+    def note_separator(self, mark: str) -> None:
+        """Report what stands between the fields of a text file."""
+        if not self.is_workbook:
+            self.report.append(f"Fields separated by {SEPARATORS.get(mark, repr(mark))}.")
 
     def tally(self, what: str, count: object) -> None:
         """Report a count, unless it is zero."""

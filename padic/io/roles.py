@@ -4,6 +4,7 @@ import re
 from itertools import compress
 from typing import Any
 
+import networkx as nx
 import pandas as pd
 
 from padic.io.reading import Reading, question
@@ -101,11 +102,25 @@ def _checked(table: pd.DataFrame, stated: Roles) -> Roles:
         if kind == "line list" and table[other].is_unique:
             if share(first, other) > share(first, second):
                 raise question("case_column", table, **facts)
-        elif kind == "membership table" and (key(other) == "source" or share(other, first) > 0.5):
+        elif kind == "membership table" and (
+            key(other) == "source"
+            or (share(other, first) > 0.5 and _could_infect(table[:HEAD], other, first))
+        ):
             raise question("infector_column", table, **facts)
         elif kind == "membership table" and key(other) in HEADINGS["group"]:
             raise question("group_column", table, **facts)
     return stated
+
+
+def _could_infect(rows: pd.DataFrame, infector: Any, case: Any) -> bool:
+    """Numbers such as ages match numbered cases by accident: with no first case, or in circles."""
+    if not rows[case].str.isdecimal().all():
+        return True
+    is_first = rows[infector].map(
+        lambda cell: reads_as(cell, "unknown", "no_infector", "imported", "code")
+    )
+    arcs = nx.DiGraph(rows[[infector, case]].to_numpy().tolist())
+    return bool(is_first.any() and nx.is_directed_acyclic_graph(arcs))
 
 
 def is_mash(table: pd.DataFrame) -> bool:

@@ -8,19 +8,19 @@ from typing import Any
 import pandas as pd
 
 from padic.io.assembly import FEW
-from padic.io.reading import Reading, check_limit, question
+from padic.io.reading import SEPARATORS, Reading, check_limit, question
 from padic.io.words import HEAD, key, like, remarks, standard_roles, tidy
 
 SAMPLE = 200  # The lines from which the layout is told.
 TITLE_LINES = 30  # A standard header is looked for below at most so many.
 MAX_LINE = 100_000  # The characters of a line that are split; the csv module refuses longer fields.
 CELLS_PER_CHARACTER, SPARE_CELLS = 50, 10**6  # So much may short rows be padded with empty cells.
-SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 # A mark and a space start a comment anywhere. `#1,#2` is an edge, and `#node1 node2` a header.
 COMMENT = re.compile(r'(?m)^(?:"?[#%](?:[ #%]|$)|```|"?sep=).*')
 # KONECT mixes spaces and tabs between numbers, and a decimal comma is no separator.
 _SPACED = re.compile(r" *\d+([ \t] *[-\d.eE]+)+\s*|[^\s,;]+ +[^\s,;]+ +-?\d+,\d+")
 _GUARD = re.compile(r"^'(?='*\s*[-=+@]|[\t\r])")
+_QUOTED, _BARE_IN_R = re.compile('"[^"]*"'), {"NA", "NaN", "Inf", "TRUE", "FALSE", "e"}
 _EDGE_DATA = re.compile(r"(?m)^(\S+ \S+) \{(?:'.*?(?<='weight': )([^,}]+).*|'.*|)\}$")
 
 
@@ -73,13 +73,14 @@ def from_text(text: str, reading: Reading) -> pd.DataFrame:
     separator, start = layout(text.split("\n", SAMPLE)[:SAMPLE], reading)
     *above, first, body = f"{text}\n".split("\n", start + 1)
     reading.comments = "\n".join(above)
-    reading.report.append(f"Fields separated by {SEPARATORS.get(separator, repr(separator))}.")
+    reading.note_separator(separator)
     titles = [line for line in above if key(line) and not COMMENT.match(line)]
     reading.tally("Lines left out above the table", len(titles))
     if "#" in body or "%" in body or "`" in body:
         body, comments = COMMENT.subn("", body)
         reading.tally("Comment lines left out", comments)
     first = first.lstrip("#% ") if COMMENT.match(first) else first
+    body = _without_r_missing(body) if first.startswith('"') else body
     table, width = _parse(f"{first}\n{body}", separator, start), len(split(first, separator))
     if table.shape[1] == width + 1 > 2 and table[width][1:].all() and table[0][1:].is_unique:
         if first.startswith('"') or list(table[0][1:]) == list(table.iloc[0, :-1]):
@@ -95,6 +96,13 @@ def from_text(text: str, reading: Reading) -> pd.DataFrame:
     table = _unguarded(table) if "padic_version" in first else table
     table = table[[column for column in table if any(table[column].to_numpy())]]
     return table.set_axis(range(table.shape[1]), axis=1)
+
+
+def _without_r_missing(body: str) -> str:
+    """R quotes all text, and leaves its missing value bare. Unlike NA, N/A is nobody's name."""
+    if "NA" not in body or not set(re.findall("[A-Za-z]+", _QUOTED.sub("", body))) <= _BARE_IN_R:
+        return body
+    return re.sub(rf"({_QUOTED.pattern})|\bNA\b", lambda found: found[1] or "N/A", body)
 
 
 def layout(head: list[str], reading: Reading) -> tuple[str, int]:

@@ -11,9 +11,10 @@ import pandas as pd
 
 from padic.io.files import name_of, read_text
 from padic.io.labels import Labels
-from padic.io.reading import Reading, UnclearFile, question, quoted
+from padic.io.reading import QUESTIONS, Reading, UnclearFile, question, quoted
 from padic.io.table import from_frame, from_text, text_of, with_header
 from padic.io.words import HEADINGS, key, like, spelling, tidy
+from padic.network import RESERVED
 
 
 def add_vertices(graph: nx.Graph, nodes: Any, reading: Reading) -> None:
@@ -40,10 +41,15 @@ def _listed(nodes: Any, graph: nx.Graph, reading: Reading) -> dict[str, Any]:
     if isinstance(nodes, pd.DataFrame):
         table = from_frame(nodes)
     elif isinstance(nodes, str | PathLike) or hasattr(nodes, "read"):
-        own = replace(reading, sheet=None, separator=None, header=False)
+        own = replace(reading, sheet=reading.nodes_sheet, separator=None, header=False)
         try:
             table = from_text(read_text(nodes, own), own)
         except UnclearFile as error:  # Its choices would apply to the other file.
+            sheets = {
+                k: {"nodes_sheet": x["sheet"]} for k, x in error.choices.items() if "sheet" in x
+            }
+            if sheets:
+                raise UnclearFile(QUESTIONS["vertices_sheet"]["cause"], choices=sheets) from error
             raise question("vertices_file", cause=error.cause) from error
     else:
         data = nodes if isinstance(nodes, Mapping) else dict.fromkeys(nodes, {})
@@ -65,4 +71,4 @@ def _listed(nodes: Any, graph: nx.Graph, reading: Reading) -> dict[str, Any]:
     owners = Labels(table, [column], reading)
     owners.drop(owners.words("blank"))
     owners.check_vertices(~table[column].isin(list(graph)).to_numpy())
-    return owners.attributes([column])
+    return owners.attributes([column, *(RESERVED if "padic_version" in table else ())])

@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
@@ -83,6 +84,13 @@ def like(ids: Collection[str]) -> Callable[[str], bool]:
     patterns, alphabet = {x for x in map(pattern, ids) if "9" in x}, set("".join(ids))
     hashes = set(map(len, ids)) if len(patterns) > MANY_PATTERNS else set()
     return lambda x: pattern(x) in patterns or (hashes == {len(x)} and set(x) <= alphabet)
+
+
+def unlike(names: Collection[str]) -> list[str]:
+    """Return the words among names of which most are numbered in one way, as 1, 2 or C1, C2."""
+    patterns = Counter(re.sub(r"\d+", "9", name) for name in names if re.search(r"\d", name))
+    is_numbered = max(patterns.values(), default=0) > max(1, len(names) / 2)
+    return [name for name in names if is_numbered and not re.search(r"\d", name)]
 
 
 def remarks(cells: Iterable[str], labels: Collection[str]) -> list[str]:

@@ -1,15 +1,25 @@
 """The files that the form offers. They hold only what the analysis used, unless the user asks."""
 
 import base64
+import io
 from collections.abc import Iterator
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import ipywidgets
+import networkx as nx
+import pandas as pd
 
-from padic.inquiry import Answer, Inquiry
+from padic.answer import Answer
+from padic.inquiry import OF_LINKS, Inquiry
 from padic.io import to_bytes
+from padic.network import RESERVED
 from padic.plots import report
+from padic.plots.explanations import glossary
+from padic.shown import as_html
+from padic.widgets.controls import html
+
+LISTS_MEMBERS = "It lists every member by name or id"
 
 
 class Download(NamedTuple):
@@ -19,14 +29,20 @@ class Download(NamedTuple):
     title: str
     content: bytes | None
     note: str
+    columns: pd.DataFrame | None = None
 
 
 class Downloads(ipywidgets.VBox):  # type: ignore[misc]
     """A link for each file of an answer, and a tick box for the columns that were not used."""
 
-    def __init__(self, inquiry: Inquiry, answer: Answer, shown: str) -> None:
-        self.inquiry, self.results = inquiry, list(_results(inquiry, answer, shown))
-        self.links = ipywidgets.HTML()
+    def __init__(self, inquiry: Inquiry, answer: Answer, parts: list[report.Part]) -> None:
+        self.inquiry, self.tables = inquiry, list(_tables(inquiry, answer))
+        self.network = [_network(inquiry, everything=False)] if inquiry.graph else []
+        columns = {x.name: x.columns for x in self.tables + self.network if x.columns is not None}
+        page = report.report(inquiry, answer, parts, columns).encode()
+        note = "It holds no row of your files, and names a member only if the reading was in doubt."
+        self.report = Download("report.html", "the report", page, note)
+        self.links = html()
         self.everything = ipywidgets.Checkbox(
             description="Put the other columns of my files into the network too",
             indent=False,
@@ -37,21 +53,40 @@ class Downloads(ipywidgets.VBox):  # type: ignore[misc]
         super().__init__([self.links, self.everything])
 
     def _show(self) -> None:
-        files = list(self.results)
-        if self.inquiry.graph:
-            files.append(_network(self.inquiry, self.everything.value))
-        self.links.value = "".join(map(_link, files))
+        network = [_network(self.inquiry, True)] if self.everything.value else self.network
+        files = [self.report, *self.tables, *network]
+        self.links.value = "<h3>Downloads</h3>" + "".join(map(_link, files))
 
 
-def _results(inquiry: Inquiry, answer: Answer, shown: str) -> Iterator[Download]:
-    page, groups = report.report(inquiry, answer, shown), answer.result.groups
-    note = "It holds no row of your files, and names a member only if the reading was in doubt."
-    yield Download("report.html", "the report", page.encode(), note)
+def _tables(inquiry: Inquiry, answer: Answer) -> Iterator[Download]:
     note = "It names a member only if you answered a question about that name."
-    yield Download("verdict.csv", "the verdict (csv)", to_bytes(answer.result, ".csv"), note)
-    if groups:
-        note = "It lists every member by name or id, with the groups that were found or tested."
-        yield Download("groups.csv", "the groups (csv)", to_bytes(groups, ".csv"), note)
+    yield _table("verdict", answer.to_frame(), note, inquiry)
+    if answer.result.groups:
+        note = f"{LISTS_MEMBERS}, with the groups that were found or tested."
+        yield _table("groups", answer.result.groups, note, inquiry)
+    if answer.clusters:
+        note = f"{LISTS_MEMBERS}, with their clusters and only the columns that were used."
+        if answer.clusters.cuts:
+            note += " Add it next time, and the clusters keep their numbers."
+        yield _table("clusters", answer.clusters, note, inquiry)
+
+
+def _table(name: str, result: Any, note: str, inquiry: Inquiry) -> Download:
+    content = to_bytes(result, ".csv")
+    columns = pd.read_csv(io.BytesIO(content), nrows=0).columns
+    if name == "verdict":
+        explained = glossary(columns, (), inquiry.seen.reading)
+    else:
+        # The members' own columns come last, before those that every export has.
+        end = len(columns) - len(RESERVED) + 1
+        explained = glossary(
+            columns, columns[end - len(_own_columns(inquiry.used_graph)) : end], ()
+        )
+    return Download(f"{name}.csv", f"the {name} (csv)", content, note, explained)
+
+
+def _own_columns(graph: nx.Graph) -> list[str]:
+    return list(dict.fromkeys(str(name) for own in graph.nodes.values() for name in own))
 
 
 def _network(inquiry: Inquiry, everything: bool) -> Download:
@@ -59,20 +94,28 @@ def _network(inquiry: Inquiry, everything: bool) -> Download:
     if everything:
         graph, columns = inquiry.graph, "all that your files say of them"
     else:
-        graph, columns = inquiry.used_graph(), "only the columns that were used"
+        graph, columns = inquiry.used_graph, "only the columns that were used"
     try:
         content = to_bytes(graph, ".graphml")
     except ValueError as error:
         return Download(name, title, None, f"The network cannot be downloaded: {error}.")
-    note = f"It lists every member by name or id, with their links and {columns}."
-    return Download(name, title, content, note)
+    assert graph is not None
+    of_links = list(dict.fromkeys(str(x) for *_, own in graph.edges(data=True) for x in own))
+    own = [x for x in [*_own_columns(graph), *of_links] if x not in OF_LINKS]
+    explained = glossary(dict.fromkeys(["component", *own, *of_links]), own, ())
+    return Download(
+        name, title, content, f"{LISTS_MEMBERS}, with their links and {columns}.", explained
+    )
 
 
 def _link(file: Download) -> str:
     if file.content is None:
         return f"<p>{escape(file.note)}</p>"
     address = f"data:application/octet-stream;base64,{base64.b64encode(file.content).decode()}"
-    return (
-        f'<p><a class="jupyter-button" style="padding:0 1em" download="{file.name}" '
-        f'href="{address}">Download {file.title}</a>&ensp;{escape(file.note)}</p>'
+    link = (
+        f'<a class="jupyter-button" style="padding:0 1em" download="{file.name}" '
+        f'href="{address}">Download {file.title}</a>&ensp;{escape(file.note)}'
     )
+    if file.columns is not None:
+        link += report.folded("Its columns", as_html([file.columns]))
+    return f'<div style="margin-bottom:.8em">{link}</div>'

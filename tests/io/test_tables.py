@@ -442,7 +442,7 @@ def test_the_limit_on_vertices_is_none_on_rows(read, monkeypatch):
 
 def test_unpacked_size_is_limited(read, monkeypatch):
     monkeypatch.setattr(files, "MAX_BYTES", 10_000)
-    monkeypatch.setattr(files, "MAX_WORKBOOK_BYTES", 10_000)
+    monkeypatch.setattr("padic.io.workbooks.MAX_WORKBOOK_BYTES", 10_000)
     for content in (gzip.compress(b"1,2\n" * 9999), workbook([[1, 2]] * 200)):
         with pytest.raises(ValueError, match="Unpacked.*limit"):
             read(content)
@@ -563,9 +563,9 @@ def test_a_list_of_people_is_checked_too(read):
     assert drawn(read("from,to\nann,bo\n", nodes=io.StringIO("cy,A\nann,A\nbo,B\n"))) == "ann-bo cy"
     with pytest.raises(UnclearFile, match="note.*'Total'"):
         read("from,to\nann,bo\n", nodes=io.StringIO("name,age\nann,3\nbo,4\nTotal,7\n"))
-    with pytest.raises(UnclearFile, match="list of people.*sheet.*alone") as caught:
+    with pytest.raises(UnclearFile, match="sheet of the workbook lists the people") as caught:
         read("1,2\n", nodes=io.BytesIO(workbook([[1, 2]], [[1, 2]])))
-    assert not caught.value.choices
+    assert all("nodes_sheet" in x for x in caught.value.choices.values())
 
 
 def test_a_list_of_other_people_is_refused(read):

@@ -13,8 +13,9 @@ import pandas as pd
 import pytest
 
 import padic
-from padic import inquiry, progress
+from padic import answer, progress
 from padic.io.reading import QUESTIONS
+from padic.widgets.controls import control_for
 from padic.widgets.upload import Workbench
 
 EXAMPLE = "from,to,minutes\na,b,30\nb,c,20\nd,e,5\n"
@@ -87,7 +88,8 @@ def test_the_report_is_whole_and_its_code_repeats_the_answer(form, tmp_path, mon
     monkeypatch.chdir(tmp_path)
     (tmp_path / "example.csv").write_text(EXAMPLE)
     names, files = repeat(page), downloads(page)
-    assert files["verdict.csv"] == padic.export(names["result"], "a.csv").read_bytes()
+    exported = pd.read_csv(padic.export(names["result"], "a.csv"))
+    assert pd.read_csv(io.BytesIO(files["verdict.csv"]))[exported.columns].equals(exported)
     assert padic.read_network(io.BytesIO(files["network.graphml"])).adj == names["data"].adj
     report = files["report.html"].decode()
     assert all(part in report for part in ("What was read", "The answer", "Methods", "<img"))
@@ -96,7 +98,7 @@ def test_the_report_is_whole_and_its_code_repeats_the_answer(form, tmp_path, mon
 
 def test_the_slider_shows_the_clusters_at_other_cuts(form):
     run(form)
-    clusters = form.inquiry.answer().clusters
+    clusters = answer.answer_to(form.inquiry).sizes_by_cut
     for cut, sizes in clusters.items():
         graph = padic.read_network(io.StringIO(EXAMPLE), weight="minutes", threshold=cut)
         assert tuple(sizes) == padic.Observation.from_graph(graph).sizes
@@ -206,7 +208,8 @@ def test_a_second_file_gives_groups_to_test(form, tmp_path, monkeypatch, capsys)
     repeat(page)
     verdict = re.search("The groups explain the edges.*?permutations", page)[0]
     assert verdict in capsys.readouterr().out
-    send(form.links, "contacts.csv", CONTACTS)
+    assert "What keeping the groups apart would do" in page and "groups of &#x27;grade" in page
+    form.files.children[0].children[0].click()
     assert form.inquiry.people is None and form.seen.n == 60
 
 
@@ -228,7 +231,7 @@ def test_stop_leaves_no_answer_and_says_so(form, monkeypatch):
                 advance(1)
                 started.set()
 
-    monkeypatch.setattr(inquiry, "assess", endless)
+    monkeypatch.setattr(answer, "assess", endless)
     form.button.click()
     started.wait()
     assert (form.status.value, form.progress.value) == ("Simulating", 0.5) and form.button.disabled
@@ -241,6 +244,148 @@ def test_stop_leaves_no_answer_and_says_so(form, monkeypatch):
     send(form.links, "new.csv", EXAMPLE)
     form.worker.join()
     assert form.status.value == "" and form.output.children == ()
+
+
+def control(box, words):
+    [row] = [row for row in box.children if words in getattr(row, "words", "")]
+    return next(iter(row.controls.values()))
+
+
+def verdict(page):
+    return pd.read_csv(io.BytesIO(downloads(page)["verdict.csv"])).iloc[0]
+
+
+def test_what_is_typed_is_what_is_run_and_any_change_clears_the_answer(form):
+    assert verdict(run(form))["threshold"] == control(form.changes, "similarities").value == 15
+    control(form.changes, "similarities").value = 25
+    assert form.output.children == () and form.result is None
+    assert verdict(run(form))["threshold"] == control(form.changes, "similarities").value == 25
+    control(form.changes, "Each row links two").value = "to"
+    form.button.click()
+    assert "Fill in every box" in form.message.value and form.output.children == ()
+
+
+def test_a_second_click_starts_no_second_run(form, monkeypatch):
+    runs, go_on = [], threading.Event()
+    monkeypatch.setattr("padic.widgets.upload.answer_to", lambda x: (runs.append(x), go_on.wait()))
+    form.button.click()
+    form.button.click()
+    send(form.links, "new.csv", EXAMPLE)
+    go_on.set()
+    form.worker.join()
+    assert len(runs) == 1 and form.output.children == () and form.message.value == ""
+
+
+def test_run_straight_after_typing_sizes_and_a_total_that_is_corrected(form):
+    form.sizes.value = "4 2"
+    form.button.click()
+    assert form.message.value == "" and "Are there others" in asked(form)
+    choose(form.question, "Only single", 800)
+    choose(form.changes, "rest are single", 8)
+    assert form.seen.sizes == (4, 2, 1, 1)
+    choose(form.changes, "all the clusters")
+    assert form.seen.n == 6
+
+
+@pytest.mark.parametrize("content", [b"", b"\x00\x01", b"id,ward\nx,1\ny,2\n"])
+def test_a_wrong_file_of_people_is_set_aside_and_kept_for_the_next_links(form, content):
+    send(form.people, "<b>.csv", content)
+    notice = form.files.children[0].children[1]
+    assert "&lt;b&gt;.csv" in notice.value and "not used" in notice.value
+    assert "was not used" in downloads(run(form))["report.html"].decode()
+    send(form.links, "next.csv", "from,to\nx,z\n")
+    assert form.seen.n == (3 if b"ward" in content else 2)
+
+
+def test_households_that_are_numbered_within_villages_are_asked_about(form):
+    graph = padic.PARG("6.4.5_7", p=0.05).graph(seed=1)
+    send(form.links, "a.csv", "from,to\n" + "".join(f"p{u},p{v}\n" for u, v in graph.edges))
+    rows = (f"p{v},{'ABCDEF'[v % 7]},{v // 7 % 7 + 1}\n" for v in graph)
+    send(form.people, "b.csv", "id,village,household\n" + "".join(rows))
+    choose(form.question, "Test these", ("household",))
+    choose(form.question, "has its own")
+    assert form.inquiry.groups == ("village", "household")
+
+
+def test_distances_get_addresses_that_last(form, tmp_path, monkeypatch, capsys):
+    pairs = "ID1,ID2,Distance\na,b,0\nb,c,4\nc,d,9\ne,f,2\n"
+    send(form.links, "week-1.csv", pairs)
+    choose(form.question, "They are distances", 5)
+    choose(form.changes, "addresses", "12, 5, many")
+    choose(form.question, "other cuts", "12, 5, 0")
+    page = run(form)
+    assert (
+        "<td>a, b, c, d</td>" in page and "<td>1.1.2</td>" in page and form.seen.sizes == (3, 2, 1)
+    )
+    assert b"a, b" not in downloads(page)["report.html"]
+    send(form.links, "week-2.csv", pairs + "".join(f"e,new{i},1\n" for i in range(9)))
+    choose(form.question, "They are distances", 5)
+    send(form.previous, "clusters.csv", downloads(page)["clusters.csv"])
+    assert "not used" in form.files.children[0].children[1].value
+    choose(form.changes, "addresses", "12; 5; 0")
+    page = run(form)
+    assert "<td>1.1.2</td>" in page and "2 grew" in page
+    monkeypatch.chdir(tmp_path)
+    for file in (form.inquiry.links, form.inquiry.previous):
+        (tmp_path / file.name).write_bytes(file.content)
+    repeat(page)
+    assert "2 grew" in capsys.readouterr().out
+
+
+def test_a_line_list_gets_r_from_its_dates_in_plain_columns(form):
+    rows = [
+        f"c{v},{f'c{v // 2}' if v > 1 else 'imported'},{2 * v.bit_length() + v % 2}/03/2020,secret"
+        for v in range(1, 30)
+    ]
+    send(form.links, "cases.csv", "\n".join(["id,infector,fell ill,name", *rows]))
+    choose(form.changes, "onset dates", "fell ill")
+    choose(form.question, "The day comes first")
+    page = run(form)
+    assert (
+        verdict(page)["R_low"] < 2 < verdict(page)["R_high"]
+        and verdict(page)["serial_interval"] > 0
+    )
+    report = downloads(page)["report.html"].decode().partition("<h3>Appendix")[0]
+    assert f"Analysed on {datetime.date.today()}" in report and "serial interval" in report
+    assert not re.search(
+        r"block model|permutation|percolation|add a file|\w=[^\"]|_\w+\(",
+        re.sub("<.*?>", "", report),
+    )
+    assert not [name for name, content in downloads(page).items() if b"secret" in content]
+
+
+def test_every_column_of_a_download_is_explained(form):
+    send(form.links, "contacts.csv", CONTACTS + "\nx,y")
+    send(form.people, "pupils.csv", PUPILS.replace("sex", "label"))
+    choose(form.question, "Test these", ("grade", "label"))
+    files = downloads(run(form))
+    assert set(files) == {
+        "report.html",
+        "verdict.csv",
+        "groups.csv",
+        "clusters.csv",
+        "network.graphml",
+    }
+    for name in ("verdict.csv", "groups.csv", "clusters.csv"):
+        explained = (
+            files["report.html"]
+            .decode()
+            .partition(f"The columns of {name}")[2]
+            .partition("</details>")[0]
+        )
+        assert re.findall(r"<tr>\s*<td>(.*?)</td>", explained) == list(
+            pd.read_csv(io.BytesIO(files[name]))
+        )
+        assert explained.count("A column of your file") == (0 if name == "verdict.csv" else 2)
+
+
+def test_replaced_widgets_are_closed(form):
+    def once():
+        send(form.links, "contacts.csv", EXAMPLE)
+        run(form)
+        return len(ipywidgets.widgets.widget._instances)
+
+    assert once() == once() == once()
 
 
 def test_users_text_stays_text(form):
@@ -314,4 +459,4 @@ def test_no_question_names_an_option_and_each_value_has_a_control(form):
         assert not re.search(r"\w=", question["cause"])
         for choice in question.get("choices", {}).values():
             for option in (name for name, value in choice.items() if value == "..."):
-                assert form._control(option).has_trait("value")
+                assert control_for(option, form.inquiry).has_trait("value")
