@@ -143,6 +143,8 @@ power.set_index(["against", "evidence"])[["power", "stderr"]].sort_index().round
 #
 # ## Things to try
 #
+# Each has a [worked solution](solutions/00-start-here.py), which you can paste into a new cell.
+#
 # 1. Set the links per person to 0.5, 1.8 and 4. Where do the largest clusters differ most?
 # 2. With 4 links and the prime 1009, step through the draws. Why do the PARG's sizes come in steps
 #    of about 17?

@@ -10,8 +10,9 @@
 # # Does your own network hide a hierarchy?
 #
 # You have a line list in Excel, an export from STRING, or only a few cluster sizes from a report.
-# Could chance alone have made those clusters, and if not, who belongs together? This form tells
-# you, and needs no code.
+# Could chance alone have made those clusters, and who belongs together? This form tells you, and
+# needs no code. For contacts it also says what keeping the groups apart would do, for genetic
+# distances it gives addresses, and for a line list R and k.
 #
 # 1. Choose **Run ▸ Run All Cells** in the menu. The form starts on an example, a karate club.
 # 2. Upload your links or cases, or type cluster sizes. If you know who is in which household or
@@ -109,7 +110,7 @@ except padic.UnclearFile as error:
 # | A line list, with one or several infectors in a cell | the same, for infector and case |
 # | A membership table, such as case and venue | perhaps `source=` and `group=` |
 # | Similarities or correlations, as a list or a matrix | `threshold=`, perhaps `absolute=True` |
-# | Genetic distances, as from tn93 or snp-dists | `max_distance=` |
+# | Genetic distances, as from tn93, snp-dists, PHYLIP or Mash | `max_distance=` |
 # | GraphML, GEXF, GML, Pajek, SIF, Matrix Market | nothing |
 #
 # A table may be text with any of the usual separators, `.xlsx`, or a DataFrame. What a link means
@@ -231,6 +232,9 @@ with tempfile.TemporaryDirectory() as temporary:
 # vertices, and then ask for the verdict.
 #
 # ## Things to try
+#
+# Each has a [worked solution](solutions/01-your-own-network.py), which you can paste into a new
+# cell.
 #
 # 1. Read the survey with a threshold of 1, which lets in the brief random contacts. What happens to
 #    the largest cluster, and to the ratio between levels?

@@ -175,6 +175,8 @@ Explorer(
 #
 # ## Things to try
 #
+# Each has a [worked solution](solutions/02-p-adic-metrics.py), which you can paste into a new cell.
+#
 # 1. Type `7.5.6_7`, then `7.5.6_13`. What changes, and what does not?
 # 2. `16.16_17` and `2.2.2.2.2.2.2.2_2` both have 256 labels. Compare the flat with the deep one.
 # 3. Compute `digits(-1, 3, length=8)`, and add 1 by hand, carrying to the right.

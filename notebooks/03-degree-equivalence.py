@@ -120,6 +120,8 @@ draw_laws(ax, parg, len(shown))
 plt.show()
 
 # %% [markdown]
+# The dots sit on the PARG's bars, and those differ little from ER's.
+#
 # ## How close is "almost identical"?
 #
 # The **total variation** between two laws is half the sum of their differences. It is the most by
@@ -204,6 +206,9 @@ Explorer(
 # [Notebook 04](04-big-components.ipynb) looks at what does differ.
 #
 # ## Things to try
+#
+# Each has a [worked solution](solutions/03-degree-equivalence.py), which you can paste into a new
+# cell.
 #
 # 1. With blocks of 15, raise the mean degree. How does the total variation grow?
 # 2. Is a PARG's degree law wider or narrower than ER's? Could it explain superspreaders?

@@ -186,6 +186,8 @@ Explorer(
 #
 # ## Things to try
 #
+# Each has a [worked solution](solutions/04-big-components.py), which you can paste into a new cell.
+#
 # 1. Lower the mean degree to 1.2. Why do the modes vanish before the big components do?
 # 2. At mean degree 2, from which prime on is the largest component usually a single core?
 # 3. Shenzhen's largest cluster had 9 of 416 cases. Sum `ER(416, 0.5 / 416).largest_distribution()`

@@ -16,11 +16,12 @@
 
 # %%
 import matplotlib.pyplot as plt
+import networkx as nx
 import numpy as np
 import pandas as pd
 from scipy.stats import sem
 
-from padic import ER, PARG, datasets, find_groups, fit, plots
+from padic import ER, PARG, assess, datasets, find_groups, fit, plots
 from padic.plots import COLORS
 from padic.widgets import Explorer, choice, slider
 
@@ -172,7 +173,22 @@ verdicts.loc[[f"genes-{t}" for t in thresholds], columns]
 # three. From the graph the answer does not turn on it. These networks are more than chance, and no
 # PARG that we tried could have made them either.
 #
-# They do have groups, only not equal ones. `find_groups`
+# That test is strict, since correlations make triangles and patches by themselves: if one gene is
+# like two others, those are like each other. Take 200 genes with 12 measurements each, all noise.
+
+# %%
+correlations = np.corrcoef(np.random.default_rng(1).normal(size=(200, 12)))
+noise = nx.Graph(np.triu(np.where(correlations > 0.5, correlations, 0), 1))
+for kind in ("contacts", "correlations"):
+    noise.graph["edge_kind"] = kind
+    print(f"as {kind}: {assess(noise, seed=1).finding}")
+
+# %% [markdown]
+# Taken for contacts, the noise has groups. So for correlations `assess` draws noise with the same
+# cut and as many links, and asks whether the data's groups are any clearer. That noise is
+# bell-shaped. Skewed profiles form groups beyond it, so correlate their ranks or logarithms.
+#
+# The real genes do have groups, only not equal ones. `find_groups`
 # ([notebook 11](11-find-the-groups.ipynb)) finds these at the middle threshold:
 
 # %% tags=["nbval-ignore-output"]
@@ -189,6 +205,8 @@ if datasets.available("genes"):
 # there is a hierarchy here, but with neither the paper's equal blocks nor its one ratio.
 #
 # ## Things to try
+#
+# Each has a [worked solution](solutions/05-gene-network.py), which you can paste into a new cell.
 #
 # 1. At the threshold 0.4375, which number of blocks comes nearest to the search's error? How many
 #    components does it put into the bin from 144?

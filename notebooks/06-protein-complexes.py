@@ -19,7 +19,17 @@
 import matplotlib.pyplot as plt
 import pandas as pd
 
-from padic import ER, PARG, datasets, find_groups, fit, plots, similarity, size_distribution
+from padic import (
+    ER,
+    PARG,
+    assess,  # noqa: F401 (for an exercise)
+    datasets,
+    find_groups,
+    fit,
+    plots,
+    similarity,
+    size_distribution,
+)
 from padic.widgets import Explorer, choice, slider
 
 pd.set_option("display.max_colwidth", None)
@@ -44,6 +54,9 @@ if datasets.available("proteins"):
     plt.show()
 
 # %% [markdown]
+# Each grey disc is one complex, in which all pairs are joined. Only the first and the third cluster
+# are chains of many.
+#
 # ## A score for a few sizes
 #
 # No random graph hits three sizes exactly, so the paper gives credit for coming near. A simulated
@@ -86,6 +99,8 @@ plots.curves(ax, *fits)
 plt.show()
 
 # %% [markdown]
+# At its best, the PARG scores nearly three times as high as ER.
+#
 # Now the paper's own settings. It gives a density as $np$, which is the mean degree times
 # $n / (n - 1)$. For the PARG its caption has two values, 1.20 and 1.225, so we try both.
 
@@ -193,12 +208,15 @@ if datasets.available("collins", "proteins"):
 
 # %% [markdown]
 # Most complexes come back as groups (the recall), and most groups are complexes (the precision).
-# Many nest in larger ones, with no one ratio.
+# The circles show that many nest in larger ones, though with no one ratio.
 #
 # ## Things to try
+#
+# Each has a [worked solution](solutions/06-protein-complexes.py), which you can paste into a new
+# cell.
 #
 # 1. Find settings of the controls that beat the paper's S. Are they anything like its hierarchy?
 # 2. Repeat both fits with `kernel="poisson"`, the paper's other similarity. Does the PARG still
 #    win?
-# 3. Run `assess(ours, seed=1)`, after `from padic import assess`. Which ordinary explanations do
+# 3. Run `assess(ours, seed=1)`. Which ordinary explanations do
 #    all the sizes rule out?

@@ -100,6 +100,9 @@ for ax, name in zip(axes, shapes, strict=True):
 plt.show()
 
 # %% [markdown]
+# ER and the overdispersed graph have one giant each. The other three have several middling
+# clusters.
+#
 # ## The paper's figures
 #
 # The score is S of [notebook 06](06-protein-complexes.ipynb): each of the two sizes earns 1 for a
@@ -198,6 +201,8 @@ result.compare()
 # and two numbers cannot choose between these stories.
 #
 # ## Things to try
+#
+# Each has a [worked solution](solutions/07-homeless-youth.py), which you can paste into a new cell.
 #
 # 1. Choose the overdispersed model, and try to get a second group of 13. What goes wrong?
 # 2. Fit ER, the paper's PARG and `Overdispersed` again with `metric="T"`, which needs both sizes at

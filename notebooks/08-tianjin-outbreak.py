@@ -80,6 +80,9 @@ for ax, name, model in zip(axes, ("ER", "PARG"), (er, parg), strict=True):
 plt.show()
 
 # %% [markdown]
+# ER's links ignore the circles. Most of the PARG's stay inside one, so its clusters are made of
+# blocks.
+#
 # Each simulated size earns a similarity to the observed size of its rank: 1 for a hit, 1/2 for a
 # miss of 10%, 1/16 for a miss of 20% ([notebook 06](06-protein-complexes.ipynb) has the formula).
 # The score **T** is the *product* over the ranks, averaged over many graphs, so all three sizes
@@ -120,6 +123,8 @@ for ax, (title, pair) in zip(axes, fits.items(), strict=True):
 plt.show()
 
 # %% [markdown]
+# In both views, the PARG's curve peaks about three times as high as ER's.
+#
 # And at the paper's own settings, with its two other rivals, which
 # [notebook 07](07-homeless-youth.ipynb) describes. For ER our value is exact.
 
@@ -237,6 +242,8 @@ for ax, city in zip(axes, ("shenzhen", "xinyu"), strict=True):
 plt.show()
 
 # %% [markdown]
+# The dotted lines of the data lie near the peaks of ER's laws, in both cities.
+#
 # ## The answer
 #
 # A higher T is not a test. `assess` gives one, as [notebook 10](10-is-there-a-hierarchy.ipynb)
@@ -259,6 +266,10 @@ assess(tianjin, seed=1)
 #
 # ## Things to try
 #
+# Each has a [worked solution](solutions/08-tianjin-outbreak.py), which you can paste into a new
+# cell.
+#
 # 1. Find controls that beat the paper's T by half. Are those blocks anything like its own?
+#    Few settings do. Try the most blocks, the highest mean degrees, and the prime 607.
 # 2. Run `assess(merged, seed=1)`. Does the later view of the outbreak change the verdict?
 # 3. Run `result.compare()`. Do three sizes rule out any family of models?

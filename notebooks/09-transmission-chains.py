@@ -261,6 +261,9 @@ assess(hong_kong, seed=1)
 #
 # ## Things to try
 #
+# Each has a [worked solution](solutions/09-transmission-chains.py), which you can paste into a new
+# cell.
+#
 # 1. Raise k to 3. Where do Hong Kong's chains leave the band, and why?
 # 2. Find only a tenth of the cases. Can a larger R bring the band back to the data?
 # 3. Drop the chain of 106, with `fit_chains(hong_kong.sizes[1:])`. How much rests on it?

@@ -11,8 +11,7 @@
 #
 # Hua & Hovestadt (2021) pick a hierarchy by hand, and prefer it if it scores higher than the
 # Erdős-Rényi graph (ER). A referee would ask how often that happens when there is no hierarchy. We
-# measure that first, then build an answer whose error rate is known, and apply it to real
-# outbreaks and networks.
+# build an answer whose error rate is known, from one plain case up to real outbreaks and networks.
 
 # %%
 import matplotlib.pyplot as plt
@@ -28,105 +27,46 @@ from padic.plots import COLORS
 from padic.widgets import Explorer, choice
 
 # %% [markdown]
-# ## Fooling the paper's rule
+# ## One plain case
 #
-# We make 400 outbreaks of pure noise: ER graphs like Tianjin's, with no structure at all. For each
-# we take the three largest clusters, fit ER and a PARG, and let the higher T win
-# ([notebook 08](08-tianjin-outbreak.ipynb) defines T). We try it with one fixed hierarchy, and with
-# one picked for the data from a menu of twenty. Each winner is scored again on fresh draws, so that
-# luck in the picking plays no part. A sound rule would prefer a hierarchy rarely, say one time in
-# twenty.
+# Tianjin's 136 cases had clusters of 44, 17 and 11 ([notebook 08](08-tianjin-outbreak.ipynb)). A
+# second cluster of 17 looks large. Is it? Draw many ER graphs like Tianjin's, which have no groups
+# at all, and count how often theirs is as large.
 
 # %%
-n = 136
+n, tianjin = 136, datasets.observation("tianjin")
 paper = datasets.published_models("tianjin") | datasets.published_models("tianjin-merged")
 chance = paper["tianjin-ER"]
-noise = chance.largest_components(400, seed=1)
-menu = [f"{b}.{-(-n // b)}_{r}" for b in (8, 3, 5, 12, 20) for r in (59, 47, 127, 353)]
-shapes = [chance] + [PARG(notation, 0, n=n) for notation in menu]
+second = chance.largest_components(10_000, seed=5)[:, 1]
+print(f"a second cluster of 17 or more: {np.mean(second >= 17):.3f} ± {sem(second >= 17):.3f}")
 
-
-def scores_of(seed):
-    """T for each outbreak, shape and density. Draws with the same sizes are scored once."""
-    drawn = np.array([s.sweep(np.linspace(0.8, 3, 15) / n, 10_000, seed=seed) for s in shapes])
-    kinds, which = np.unique(np.ravel_multi_index(drawn.T, [n + 1] * 3).T, return_inverse=True)
-    cells = np.arange(which.size) // 10_000  # One for each shape and density.
-    shares = csr_array((np.full(which.size, 1 / 10_000), (cells, which.ravel())))
-    sizes = np.transpose(np.unravel_index(kinds, [n + 1] * 3))
-    scores = [shares @ 0.5 ** (((sizes / seen - 1) / 0.1) ** 2).sum(axis=1) for seen in noise]
-    return np.reshape(scores, (len(noise), len(shapes), -1))
-
-
-picking, fresh = scores_of(seed=2), scores_of(seed=3)
-
-
-def best_among(first, last):
-    picked = picking[:, first:last].reshape(len(noise), -1).argmax(axis=1)
-    return fresh[:, first:last].reshape(len(noise), -1)[range(len(noise)), picked]
-
-
-er, fixed, chosen = best_among(0, 1), best_among(1, 2), best_among(1, None)
-for name, score in ((f"{menu[0]} alone", fixed), ("the best of the menu", chosen)):
-    print(f"{name} beats ER on {np.mean(score > er):.0%} ± {sem(score > er):.0%} of pure noise")
-
-# %% [markdown]
-# With a hierarchy fixed in advance, the rule is fooled about one time in four. With one picked for
-# the data, as the paper's were, it is fooled about two times in five. Some hierarchy suits almost
-# any accident of the sizes.
-#
-# ## Let noise set the bar
-#
-# The remedy is a calibrated test. Choose a score before seeing the data, say the size of the second
-# cluster, and ask how often chance scores as high. That share, with the data counted among the
-# draws, is the **p-value**. Whatever the score, at most 5% of noise gets one of 0.05 or less.
-
-# %%
-tianjin = datasets.observation("tianjin")
-by_chance = chance.largest_components(9999, seed=5)[:, 1]
-
-
-def plain_p_value(sizes):
-    return (1 + np.sum(by_chance >= sizes[1])) / (1 + len(by_chance))
-
-
-alarms = [plain_p_value(sizes) <= 0.05 for sizes in noise]
-print(f"false alarms on the same noise: {np.mean(alarms):.3f} ± {sem(alarms):.3f}")
-print(f"Tianjin's p-value: {plain_p_value(tianjin.sizes):.2f}")
-
-# %% [markdown]
-# That took the density as known, and guessed at a good score. `HierarchyTest` with `null=ER` asks
-# the same question with neither.
-#
-# 1. **One score for all hierarchies.** A small classifier learns to tell simulated ER from a broad
-#    range of block hierarchies. It never sees the data, so looking at many of them is paid for.
-# 2. **Its law under ER.** As above, fresh ER graphs give the p-value.
-# 3. **The unknown density.** It takes the largest p-value over the densities that suit the data.
-#
-# False alarms should again be at most 5%. The **power** is how often a true hierarchy is noticed.
-
-# %%
-test = HierarchyTest(like=tianjin, null=ER, seed=1)
-p_values = np.array([test.p_value(Observation(n, sizes)) for sizes in noise])
-print(
-    f"false alarms on the same noise: {np.mean(p_values <= 0.05):.3f} ± {sem(p_values <= 0.05):.3f}"
-)
-print(f"power against 8.17_59: {test.power(paper['tianjin-PARG'])}")
-print(f"Tianjin's p-value: {test.p_value(tianjin):.2f}")
-
-degrees = np.arange(0.4, 3.3, 0.2)
-alarms = np.array([test.power(ER(n, d / (n - 1)), 10_000) for d in degrees])
-fig, (left, right) = plots.figure(2)
-left.loglog(er, chosen, ".", color=COLORS["ER"], markersize=4)
-left.axline((0.001, 0.001), (0.1, 0.1), color=COLORS["observed"], linewidth=1)
-left.set(xlabel="best T of ER", ylabel="best T on the menu")
-left.set_title("The paper's rule: above the line is a false alarm", fontsize=10)
-plots.band(right, degrees, *alarms.T, COLORS["ER"])
-right.axhline(0.05, color=COLORS["observed"], linestyle=":")
-right.set(xlabel="mean degree of the noise", ylabel="share of false alarms", ylim=(0, 0.06))
-right.set_title("The test: at most 5% at every density", fontsize=10)
+fig, ax = plots.figure(width=6, height=2.6)
+ax.hist(second, np.arange(0.5, 50), color=COLORS["ER"])
+ax.axvline(16.5, color=COLORS["observed"])
+ax.set(xlabel="second largest cluster, by chance", ylabel="graphs")
 plt.show()
 
 # %% [markdown]
+# About one graph in six lies beyond the line. That share is the **p-value**. We call data more than
+# chance if it is 0.05 or less, so that at most one in twenty of pure noise raises a false alarm.
+# Tianjin's second cluster is ordinary.
+#
+# That took the density as known, and guessed at what to look at. `HierarchyTest` does neither. A
+# small classifier learns, without seeing the data, what tells many kinds of hierarchy from ER. The
+# p-value is the largest over the densities that suit the data. We try it on 400 outbreaks of pure
+# noise, and measure its **power**: how often it notices the paper's hierarchy.
+
+# %%
+test = HierarchyTest(like=tianjin, null=ER, seed=1)
+noise = chance.largest_components(400, seed=1)
+alarms = [test.p_value(Observation(n, sizes)) <= 0.05 for sizes in noise]
+print(f"false alarms: {np.mean(alarms):.3f} ± {sem(alarms):.3f}")
+print(f"power against 8.17_59: {test.power(paper['tianjin-PARG'])}")
+print(f"Tianjin's p-value: {test.p_value(tianjin):.2f}")
+
+# %% [markdown]
+# False alarms stay under 5%, and even a true hierarchy is noticed less than a third of the time.
+#
 # ## Chance is more than ER
 #
 # No real data are ER, even without any groups. People differ in how many they meet, a list of links
@@ -172,9 +112,9 @@ pd.DataFrame(rows)
 # %% [markdown]
 # Chains fail the test for mixing most of the time, and the ladder no longer mistakes that for
 # groups. The price is high. The hierarchy that the paper proposes for Tianjin, `7.20_179`, makes
-# much the same sizes as chains with superspreading. No test can do very much better: one that is
-# told the hierarchy, and the chains' k, notices it 57% of the time, and the looser `8.17_59` 26%
-# (the benchmark `power`, each to ± 1%). Only tight groups show in sizes.
+# much the same sizes as chains with superspreading, and is noticed one time in ten. Even a test
+# that is told the hierarchy, and the chains' k, notices it only 57% of the time (the benchmark
+# `power`). Twelve small blocks with the prime 353 show in under half of the draws.
 #
 # ## A graph against its own rewirings
 #
@@ -197,28 +137,9 @@ result
 
 # %% [markdown]
 # `assess` finds the same from compiled swaps, and has all its counts in `result.rewired`. It
-# follows Besag & Clifford (1989), which keeps the p-value exact however slowly the swaps mix. Two
-# kinds of contacts need more care.
-#
-# - **Hubs.** In Chung & Lu's (2002) model, hubs are joined to each other more often than in a
-#   plain rewiring, and that alone makes cycles. So a graph with hubs must also stand out from
-#   rewirings that favour such links. Those cycles can also drown out real groups. So where the
-#   counts leave chance open, `assess` looks for groups ([notebook 11](11-find-the-groups.ipynb)).
-#   Groups that shorten the graph's description by $b$ bits arise by chance about once in $2^b$ at
-#   most. The benchmark `power` plants four groups among hubs: in 200 graphs, the cycles showed
-#   them in none, and the search in all.
-# - **Two sides.** Links that run mostly between hosts and parasites, or men and women, make up to
-#   twice as many 4-cycles with no groups at all. But they remove triangles, where groups add them.
-#   So links count as bunched only if they also make more triangles than their rewirings do.
-#
-# Here is a network of two sides whose links are pure chance.
-
-# %%
-two_sided = assess(nx.bipartite.gnmk_random_graph(100, 100, 600, seed=1), seed=1)
-print(two_sided.rewired.cycles, two_sided.rewired.triangles, two_sided.finding, sep="\n")
-
-# %% [markdown]
-# It has far more short cycles than its rewirings, but no triangle, and the verdict is chance.
+# follows Besag & Clifford (1989), which keeps the p-value exact however slowly the swaps mix. Hubs,
+# and networks of two sides such as hosts and parasites, make short cycles without any groups;
+# `help(HierarchyTest)` says how the test allows for them.
 #
 # ## What a link means decides what chance is
 #
@@ -232,22 +153,9 @@ print(two_sided.rewired.cycles, two_sided.rewired.triangles, two_sided.finding, 
 # | An infection, a shared group, or a distance under a cut | Trees or cliques | The sizes' ladder |
 # | A correlation, or another similarity | Triangles | Pure noise, by the evidence for groups |
 #
-# A forest with up to 2% of stray links counts as infections by itself. To see why correlations
-# need their own null, take 200 genes with 12 measurements each, all pure noise.
-
-# %%
-correlations = np.corrcoef(np.random.default_rng(1).normal(size=(200, 12)))
-genes = nx.Graph(np.triu(np.where(correlations > 0.5, correlations, 0), 1))
-for kind in ("contacts", "correlations"):
-    genes.graph["edge_kind"] = kind
-    print(f"as {kind}: {assess(genes, seed=1).finding}")
-
-# %% [markdown]
-# If one gene is like two others, those are like each other, so the noise is full of triangles.
-# With so few measurements it even has groups: its profiles are points in a space of few dimensions,
-# and fall into patches. So `assess` draws noise with the same cut and as many links, and asks
-# whether the data's groups are any clearer. That noise is bell-shaped. Skewed profiles that share
-# one extreme measurement form groups beyond it, so correlate their ranks or logarithms.
+# A forest with up to 2% of stray links counts as infections by itself. Notebook
+# [05](05-gene-network.ipynb) shows why correlations need their own null, and notebook
+# [12](12-genetic-clusters.ipynb) why distances do.
 #
 # ## Which hierarchy?
 #
@@ -284,22 +192,18 @@ with pd.option_context("display.width", 220, "display.max_columns", None):
 #
 # ## Planning a study
 #
-# What should you record, and on how many people? The stored study has the test's power against
-# hierarchies of 4, 8 or 12 blocks. *Loose* blocks have the prime 59 at $n = 136$, and *tight* ones
-# 179. The prime grows in step with $n$, which keeps the number of edges between blocks about the
-# same. Bars span two standard errors each way.
-#
-# More vertices do not always help. At mean degree 1 a large graph is nearly a forest, which chains
-# of transmission could have made. Against every explanation, it is then tested by its sizes alone.
+# What should you record, and on how many people? This is the test's power, from a stored study,
+# against blocks that keep all but a few of their links inside. Bars span two standard errors each
+# way.
 
 # %%
 study = datasets.table("power")
 
 
-def draw(degree, blocks, separation, against):
+def draw(degree, blocks):
     rows = study.query(
-        "`mean degree` == @degree and blocks == @blocks and separation == @separation"
-    ).query("against == @against")
+        "`mean degree` == @degree and blocks == @blocks and separation == 'loose'"
+    ).query("against == 'every explanation'")
     fig, ax = plots.figure()
     for evidence, style in (("graph", "-o"), ("all sizes", "--s"), ("largest sizes", ":^")):
         x, y, stderr = rows.loc[rows["evidence"] == evidence, ["n", "power", "stderr"]].to_numpy().T
@@ -308,7 +212,7 @@ def draw(degree, blocks, separation, against):
     ax.set(xscale="log", xlabel="vertices", ylabel="power at the 5% level", ylim=(0, 1.05))
     ax.set_xticks([50, 136, 300, 1000], [50, 136, 300, 1000])
     ax.set_xticks([], minor=True)
-    ax.set_title(f"{blocks} {separation} blocks, mean degree {degree:g}, against {against}")
+    ax.set_title(f"{blocks} blocks, mean degree {degree:g}")
     ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
     return fig
 
@@ -317,17 +221,59 @@ Explorer(
     draw,
     degree=choice("Mean degree", [1, 1.5, 2, 3], 1.5),
     blocks=choice("Number of blocks", [4, 8, 12], 8),
-    separation=choice("Blocks are", ["loose", "tight"]),
-    against=choice("Test against", ["every explanation", "ER alone"]),
 )
 
 # %% [markdown]
+# The graph shows the blocks among 136 people, if they have 1.5 links each or more. All the sizes
+# need about a thousand, and a mean degree near 1.5. The three largest never suffice.
+#
+# ## How often the paper's rule is fooled
+#
+# Was all this needed? We go back to the 400 outbreaks of pure noise. For each we fit ER and a PARG,
+# and let the higher T win ([notebook 08](08-tianjin-outbreak.ipynb) defines T). We try it with one
+# fixed hierarchy, and with one picked for the data from a menu of twenty. Each winner is scored
+# again on fresh draws, so that luck in the picking plays no part. A sound rule would prefer a
+# hierarchy rarely, say one time in twenty.
+
+# %%
+menu = [f"{b}.{-(-n // b)}_{r}" for b in (8, 3, 5, 12, 20) for r in (59, 47, 127, 353)]
+shapes = [chance] + [PARG(notation, 0, n=n) for notation in menu]
+
+
+def scores_of(seed):
+    """T for each outbreak, shape and density. Draws with the same sizes are scored once."""
+    drawn = np.array([s.sweep(np.linspace(0.8, 3, 15) / n, 10_000, seed=seed) for s in shapes])
+    kinds, which = np.unique(np.ravel_multi_index(drawn.T, [n + 1] * 3).T, return_inverse=True)
+    cells = np.arange(which.size) // 10_000  # One for each shape and density.
+    shares = csr_array((np.full(which.size, 1 / 10_000), (cells, which.ravel())))
+    sizes = np.transpose(np.unravel_index(kinds, [n + 1] * 3))
+    scores = [shares @ 0.5 ** (((sizes / seen - 1) / 0.1) ** 2).sum(axis=1) for seen in noise]
+    return np.reshape(scores, (len(noise), len(shapes), -1))
+
+
+picking, fresh = scores_of(seed=2), scores_of(seed=3)
+
+
+def best_among(first, last):
+    picked = picking[:, first:last].reshape(len(noise), -1).argmax(axis=1)
+    return fresh[:, first:last].reshape(len(noise), -1)[range(len(noise)), picked]
+
+
+er, fixed, chosen = best_among(0, 1), best_among(1, 2), best_among(1, None)
+for name, score in ((f"{menu[0]} alone", fixed), ("the best of the menu", chosen)):
+    print(f"{name} beats ER on {np.mean(score > er):.0%} ± {sem(score > er):.0%} of pure noise")
+
+# %% [markdown]
+# With a hierarchy fixed in advance, the rule is fooled about one time in four. With one picked for
+# the data, as the paper's were, it is fooled about two times in five. Some hierarchy suits almost
+# any accident of the sizes.
+#
 # ## The answer
 #
 # For the outbreaks and the street network, chance would have fitted as well. For the yeast
 # networks, neither chance nor a p-adic hierarchy does. None of that shows that hierarchies are
-# absent. Three sizes can hardly ever rule out an ordinary outbreak, and all sizes only for tight
-# groups or many hundreds of cases. Who is linked to whom can, with a hundred people.
+# absent. To find one, record who is linked to whom: 136 people with two links each are
+# enough. All the sizes need about a thousand cases, and a few sizes will not do.
 #
 # A rank among rewirings is exact. The bound from bits and the fitted noise are approximate, and the
 # test for sizes holds up to a grid of parameters; the benchmark `calibration` measures them all on
@@ -337,7 +283,10 @@ Explorer(
 #
 # ## Things to try
 #
-# 1. Set the mean degree to 3, with 4 loose blocks. Why do sizes lose their power there, while the
+# Each has a [worked solution](solutions/10-is-there-a-hierarchy.py), which you can paste into a new
+# cell.
+#
+# 1. Set the mean degree to 3, with 4 blocks. Why do sizes lose their power there, while the
 #    graph keeps it?
 # 2. Run `assess(nx.barabasi_albert_graph(136, 2, seed=1), seed=1)`. Are hubs taken for groups?
 # 3. Run `assess([4] * 5, seed=1)`: five households of four. How can so few people be more than

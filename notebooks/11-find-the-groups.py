@@ -292,8 +292,9 @@ if datasets.available("football"):
     display(football.compare("gt").round(2))
 
 # %% [markdown]
-# The usual tool, modularity, finds those too. But it finds groups in anything, where 0.3 is often
-# read as clear structure. Here is a purely random graph:
+# Nearly every circle has the one colour of a conference. The usual tool, modularity, finds those
+# too. But it finds groups in anything, where 0.3 is often read as clear structure. Here is a purely
+# random graph:
 
 # %%
 noise = nx.gnm_random_graph(1000, 2000, seed=1)
@@ -317,7 +318,10 @@ find_groups(noise, seed=1)
 #
 # ## Things to try
 #
+# Each has a [worked solution](solutions/11-find-the-groups.py), which you can paste into a new
+# cell.
+#
 # 1. At mean degree 12, lower the ratio until the groups vanish. What do the last ones look like?
-# 2. Find the groups of `plane = nx.random_geometric_graph(300, 0.12, seed=1)`, and see where they
-#    lie: `nx.draw(plane, plane.nodes(data="pos"), node_color=found.levels[-1], cmap="tab20")`.
+# 2. Let `found` be the groups of `plane = nx.random_geometric_graph(300, 0.12, seed=1)`. See where
+#    they lie: `nx.draw(plane, plane.nodes(data="pos"), node_color=found.levels[-1], cmap="tab20")`.
 # 3. Compare `nx.average_clustering` of the school and of `groups.graph(seed=1)`.

@@ -227,6 +227,9 @@ pd.DataFrame(rows).T
 #
 # ## Things to try
 #
+# Each has a [worked solution](solutions/12-genetic-clusters.py), which you can paste into a new
+# cell.
+#
 # 1. Leave D out of the six samples, with `snps.drop(index="D", columns="D")`. What happens at the
 #    cut of 12?
 # 2. Find the least cut at which all 52 samples of tuberculosis form one cluster. `nested.joins` has

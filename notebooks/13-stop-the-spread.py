@@ -189,6 +189,9 @@ Explorer(draw, **controls) if has_data else None
 #
 # ## Things to try
 #
+# Each has a [worked solution](solutions/13-stop-the-spread.py), which you can paste into a new
+# cell.
+#
 # 1. Keep the two couples apart. Work out the mean size by hand, and check it with
 #    `groups={"Al": 1, "Bo": 1, "Cy": 2, "Di": 2}`.
 # 2. Leave a tenth of the contact between classes, and raise R from 2 to 4. Does the measure still

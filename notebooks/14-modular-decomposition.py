@@ -217,8 +217,9 @@ if datasets.available("collins", "proteins"):
     plt.show()
 
 # %% [markdown]
-# Most series modules do lie within a complex of the CYC2008 catalogue. `membership` has a row for
-# each protein: about half are in no module. To save either table, pass it to `padic.export`.
+# In each picture the members are all joined to each other, and to the very same neighbours. Most
+# series modules do lie within a complex of the CYC2008 catalogue. `membership` has a row for each
+# protein: about half are in no module. To save either table, pass it to `padic.export`.
 #
 # Is that many modules? Any two proteins that hang on one hub are twins, so degrees alone make some.
 # We count again in 199 rewired graphs, in which each protein keeps its number of partners.
@@ -408,6 +409,9 @@ if datasets.available("proteins"):
 # no looser hierarchy: for that, use `padic.find_groups`.
 #
 # ## Things to try
+#
+# Each has a [worked solution](solutions/14-modular-decomposition.py), which you can paste into a
+# new cell.
 #
 # 1. Add the edge (15, 1) to a copy of `club`. Predict the new `table()`, then check.
 # 2. Decompose `nx.complement(tiny)`. Which nodes change their kind?

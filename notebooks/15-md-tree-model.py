@@ -293,11 +293,12 @@ plt.show()
 pd.concat(tables)
 
 # %% [markdown]
-# The degree distance is that of Kolmogorov and Smirnov. The look-alikes have the right number of
-# edges, and the closest degrees on all six. The paper's model alone misses the degrees, and on the
-# two networks that are not connected it draws a small part of the edges. In clustering the
-# look-alikes are well ahead on the macaque, the cat and *E. coli*; on the rest the ranges overlap.
-# In the club it is only half the real one, as no groups were found to hold the triangles together.
+# In the plots, the look-alikes' degrees follow the real black line, where ER's end too soon. The
+# degree distance is that of Kolmogorov and Smirnov. The look-alikes have the right number of edges,
+# and the closest degrees on all six. The paper's model alone misses the degrees, and on the two
+# networks that are not connected it draws a small part of the edges. In clustering the look-alikes
+# are well ahead on the macaque, the cat and *E. coli*; on the rest the ranges overlap. In the club
+# it is only half the real one.
 #
 # The price is in the last row. The cat's cortex is so dense that even an ER graph shares a third of
 # its edges, and a look-alike keeps over two thirds. On the sparse networks it is mostly new.
@@ -313,6 +314,8 @@ pd.concat(tables)
 # than ER or BA, on the six that we tried. Use its graphs as a baseline, never as anonymised data.
 #
 # ## Things to try
+#
+# Each has a [worked solution](solutions/15-md-tree-model.py), which you can paste into a new cell.
 #
 # 1. Take the "depth" from `branching(n, 2, gamma=gamma).tree(seed=1).statistics()` for n = 100,
 #    1,000 and 10,000, at γ = 1 and at γ = 3. Which grows like log n?

@@ -332,6 +332,8 @@ pd.crosstab(checked["paper"], pd.Series(map(verdict, checked.index), checked.ind
 #
 # ## Things to try
 #
+# Each has a [worked solution](solutions/16-scorecard.py), which you can paste into a new cell.
+#
 # 1. Choose Tianjin's Bohman-Frieze figure above. Does another density reach the paper's score?
 # 2. Tighten the rule, with `verdict(key, errors=2)` for each key of `ours`. Which verdicts change?
 # 3. The 140 labels of `10.14_353` can be cut to 136 in other ways. Drop four from one block, with

@@ -10,6 +10,7 @@ from padic.groups.given import GroupFit, fit_groups
 from padic.groups.single_linkage import Forest
 from padic.inference.assess import Assessment, assess
 from padic.inquiry import Inquiry, cause_of
+from padic.io.network import Listing
 from padic.spread.outbreaks import Outbreaks, simulate_outbreaks
 
 CUTS = 40  # The stops of the slider.
@@ -90,9 +91,10 @@ def _outbreaks(inquiry: Inquiry, answer: Answer) -> Outbreaks | str | None:
 
 def _sizes_by_cut(inquiry: Inquiry) -> dict[float, Any]:
     """The sizes of the clusters at some cuts, and at the user's own."""
-    reading, links = inquiry.listed
-    if links is None or links.weights is None:
+    _, listing = inquiry.listing
+    if not isinstance(listing, Listing) or listing.merged.weights is None:
         return {}
+    reading, links = listing.reading, listing.merged
     known, sign = np.isfinite(links.weights), 1 if reading.of_distance else -1
     lengths = -reading.closeness(links.weights[known])
     if len(ordered := np.sort(lengths)) == 0 or ordered[0] == ordered[-1]:

@@ -22,9 +22,8 @@ from padic.groups.columns import known_groups, known_in_all, nested_levels
 from padic.inference.infections import imported_cases, onset_column
 from padic.inference.observation import Observation
 from padic.io.nesting import restarts_within
-from padic.io.network import read_links, read_network
-from padic.io.reading import MAX_VERTICES, Links, Reading, UnclearFile, question
-from padic.io.repeats import merge_repeats
+from padic.io.network import Listing, graph_of, list_links
+from padic.io.reading import MAX_VERTICES, Reading, UnclearFile, question
 from padic.io.words import reads_as, unlike
 from padic.network import Network
 
@@ -91,18 +90,16 @@ class Inquiry:
         return {name: value for name, value in self.answers.items() if name not in _OWN}
 
     @cached_property
-    def listed(self) -> tuple[Reading, Links | None]:
-        """The file's table and each pair's link before any cut, as far as they can be read."""
-        reading, links = Reading(), None
-        with suppress(ValueError):
+    def listing(self) -> tuple[pd.DataFrame, Listing | ValueError | None]:
+        """The file's table as far as it can be read, and its links or why it has none."""
+        reading = Reading()
+        try:
             reading = Reading(**{k: x for k, x in self.options.items() if k != "nodes"})
             reading.lists_all = True
-            links = (
-                merge_repeats(read_links(self.links.open(), reading), reading)
-                if self.links
-                else None
-            )
-        return reading, links
+            links = list_links(self.links.open(), reading) if self.links else None
+        except ValueError as error:
+            return reading.table, error
+        return reading.table, links
 
     @property
     def graph(self) -> nx.Graph | None:
@@ -112,15 +109,17 @@ class Inquiry:
     @cached_property
     def _read(self) -> tuple[nx.Graph | None, str]:
         """The network, and any reason why the file of people is set aside."""
-        if self.links is None:
+        listing, total = self.listing[1], self.answers.get("nodes")
+        if isinstance(listing, ValueError):
+            raise listing
+        if listing is None:
             return None, ""
         try:
-            nodes: Any = {"nodes": self.people.open()} if self.people else {}
-            return read_network(self.links.open(), **self.options | nodes), ""
+            return graph_of(listing, self.people.open() if self.people else total), ""
         except UnclearFile as error:
             if error.choices or not self.people:
                 raise
-            return read_network(self.links.open(), **self.options), error.cause
+            return graph_of(listing, total), error.cause
 
     @property
     def edge_kind(self) -> str | None:

@@ -1,7 +1,7 @@
 """A pytest plugin that puts each notebook's one run, by nbval, to further use.
 
 After the notebook's own cells, the same kernel moves every control, and then runs the worked
-solutions in `tests/exercises/solutions/`, as a reader would after Run All Cells.
+solutions in `notebooks/solutions/`, as a reader would after Run All Cells.
 """
 
 from collections import defaultdict
@@ -23,7 +23,7 @@ check_every_explorer()
 
 def solutions(stem):
     """Return the source of each solution, by its exercise's number: the cell `# %% 2.` is 2."""
-    path = ROOT / "tests" / "exercises" / "solutions" / f"{stem}.py"
+    path = ROOT / "notebooks" / "solutions" / f"{stem}.py"
     cells = jupytext.read(path, fmt="py:percent").cells if path.exists() else []
     return {int(cell.metadata["title"].partition(".")[0]): cell.source for cell in cells}
 

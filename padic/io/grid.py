@@ -48,7 +48,7 @@ def grid_of_table(table: pd.DataFrame, reading: Reading) -> Grid:
         table = pd.concat([pd.DataFrame(names, columns=table.columns, dtype=object), table])
 
     def read(row: int, column: int) -> Any:
-        return numbers(table[row:], list(table)[column:], reading)
+        return numbers(table[row:], list(table)[column:], replace(reading))  # Gaps are no news.
 
     sides = (list(map(tidy, cells)) for cells in (table.iloc[0], table.iloc[:, 0]))
     return Grid(next(sides), next(sides), table, read, is_named or reading.header)

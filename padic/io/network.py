@@ -1,11 +1,12 @@
 """From any network file to a simple undirected graph, with a report of what was done."""
 
+import copy
 import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from numbers import Number
-from typing import Any
+from typing import Any, NamedTuple
 
 import networkx as nx
 import pandas as pd
@@ -170,11 +171,31 @@ def read_network(
         sheet=sheet,
         nodes_sheet=nodes_sheet,
     )
+    return graph_of(list_links(path, reading), nodes)
+
+
+class Listing(NamedTuple):
+    """A file's name and options, its `links` as it lists them, and those `merged` by pair."""
+
+    record: dict[str, Any]
+    reading: Reading
+    links: Links
+    merged: Links
+
+
+def list_links(path: File | pd.DataFrame, reading: Reading) -> Listing:
+    """Read a file as far as its links, before any cut."""
     record = reading.options() | {"file": name_of(path)}
     links = read_links(path, reading)
     record |= _stored_cut(links, reading)
-    graph = assemble(merge_repeats(links, reading), reading)
-    meaning = edge_kind_of(links, reading)
+    return Listing(record, reading, links, merge_repeats(links, reading))
+
+
+def graph_of(listing: Listing, nodes: Any) -> nx.Graph:
+    """Return the graph of `read_network`, and leave the listing as it is."""
+    record, reading, links = dict(listing.record), copy.copy(listing.reading), listing.links
+    reading.report = list(reading.report)
+    graph, meaning = assemble(listing.merged, reading), edge_kind_of(links, reading)
     if isinstance(nodes, Number):
         reading.total = check_int("nodes, the total of vertices,", nodes, len(graph), MAX_VERTICES)
     add_vertices(graph, None if isinstance(nodes, Number) else nodes, reading)
@@ -190,15 +211,13 @@ def read_network(
 
 def read_distances(path: File | pd.DataFrame, max_distance: float) -> Network:
     """Read a file that shows itself to hold distances, without the time that a graph takes."""
-    reading = Reading(max_distance=max_distance)
-    links = merge_repeats(read_links(path, reading), reading)
+    record, reading, _, links = list_links(path, Reading(max_distance=max_distance))
     if links.weights is None or not reading.shows_distances:
         raise ValueError(
             f"{name_of(path)!r} does not show that it holds distances; read it with read_network, "
             "and pass that graph"
         )
-    kept, record = passes(links.weights, reading), {"file": name_of(path)} | reading.options()
-    _stored_cut(links, reading)
+    kept = passes(links.weights, reading)
     ends, values = links.pairs[kept].T, links.weights[kept]
     attributes, name = links.vertex_data, "distance"
     return Network(

@@ -44,7 +44,7 @@ def preview(inquiry: Inquiry, understood: bool) -> str:
 
     This is for the form alone: the rows may hold patients' details, which no report may carry.
     """
-    table, parts = inquiry.listed[0].table, []
+    table, parts = inquiry.listing[0], []
     if not table.empty:
         rows = (
             table.iloc[:ROWS, :COLUMNS]

@@ -134,7 +134,7 @@ def _entries(option: str, inquiry: Inquiry) -> list[tuple[str, Any]]:
         return [(words, x["encoding"]) for words, x in QUESTIONS["encoding"]["choices"].items()]
     if option == "edge_kind":
         return [(kind, kind) for kind in EDGE_KINDS]
-    columns = inquiry.listed[0].table
+    columns = inquiry.listing[0]
     return [(column_name(x), column_name(x) if option == "onset" else x) for x in columns]
 
 

@@ -17,8 +17,9 @@ from padic.network import RESERVED
 from padic.plots import report
 from padic.plots.explanations import glossary
 from padic.shown import as_html
-from padic.widgets.controls import html
+from padic.widgets.controls import button, html
 
+AT_ONCE = 20_000  # Vertices and edges. A larger network's file takes seconds, so it waits.
 LISTS_MEMBERS = "It lists every member by name or id"
 
 
@@ -37,7 +38,9 @@ class Downloads(ipywidgets.VBox):  # type: ignore[misc]
 
     def __init__(self, inquiry: Inquiry, answer: Answer, parts: list[report.Part]) -> None:
         self.inquiry, self.tables = inquiry, list(_tables(inquiry, answer))
-        self.network = [_network(inquiry, everything=False)] if inquiry.graph else []
+        graph = inquiry.graph
+        is_large = graph and len(graph) + graph.size() > AT_ONCE
+        self.network = [_network(inquiry, everything=False)] if graph and not is_large else []
         columns = {x.name: x.columns for x in self.tables + self.network if x.columns is not None}
         page = report.report(inquiry, answer, parts, columns).encode()
         note = "It holds no row of your files, and names a member only if the reading was in doubt."
@@ -49,12 +52,19 @@ class Downloads(ipywidgets.VBox):  # type: ignore[misc]
             layout={"width": "auto", "display": None if inquiry.graph else "none"},
         )
         self.everything.observe(lambda _: self._show(), names="value")
+        self.prepare = button("Prepare the network (graphml) for download", self._prepare)
         self._show()
-        super().__init__([self.links, self.everything])
+        super().__init__([self.links, self.prepare, self.everything])
+
+    def _prepare(self) -> None:
+        if not self.network:
+            self.network = [_network(self.inquiry, everything=False)]
+        self._show()
 
     def _show(self) -> None:
         network = [_network(self.inquiry, True)] if self.everything.value else self.network
         files = [self.report, *self.tables, *network]
+        self.prepare.layout.display = None if self.inquiry.graph and not network else "none"
         self.links.value = "<h3>Downloads</h3>" + "".join(map(_link, files))
 
 

@@ -379,6 +379,13 @@ def test_every_column_of_a_download_is_explained(form):
         assert explained.count("A column of your file") == (0 if name == "verdict.csv" else 2)
 
 
+def test_a_large_network_is_written_on_request(form, monkeypatch):
+    monkeypatch.setattr("padic.widgets.downloads.AT_ONCE", 5)
+    assert "network.graphml" not in downloads(run(form))
+    form.output.children[1].prepare.click()
+    assert "network.graphml" in downloads(page_of(form))
+
+
 def test_replaced_widgets_are_closed(form):
     def once():
         send(form.links, "contacts.csv", EXAMPLE)

@@ -12,8 +12,6 @@ circles = np.round(largest / 17)
 assert np.mean(abs(largest - 17 * circles) <= 3) > 0.95 and {1, 2, 3, 4} <= set(circles)
 
 # %% 3. It does: the two are one model.
-from scipy.stats import sem
-
 plain = [clusters(toss(1.8, 179, seed))[0] for seed in range(200)]
 fast = PARG("8.17_179", 1.8 / 135).largest_components(10_000, seed=1)[:, 0]
-assert abs(np.mean(plain) - fast.mean()) < 4 * np.hypot(sem(plain), sem(fast))
+assert abs(np.mean(plain) - fast.mean()) < 4 * np.std(fast) * np.sqrt(1 / 200 + 1 / 10_000)

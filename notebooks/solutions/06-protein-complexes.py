@@ -8,8 +8,6 @@ flat, nested = fit(seen, ER, **options), fit(seen, PARG, hierarchy="11.148_521",
 assert nested.score.value > 2 * flat.score.value
 
 # %% 3. All four, though chains only narrowly.
-from padic import assess
-
 tests = assess(ours, seed=1).tests
 assert len(tests) == 4 and all(test.ruled_out for test in tests)
 assert "chains" in max(tests, key=lambda test: test.p_value).name
