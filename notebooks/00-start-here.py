@@ -114,8 +114,8 @@ power.set_index(["against", "evidence"])[["power", "stderr"]].sort_index().round
 # [notebook 11](11-find-the-groups.ipynb) shows how to find.
 #
 # **4. Real groups can stop a spread.** The paper's closing claim holds on the contacts of a real
-# high school. In simulated outbreaks with R = 2, keeping its classes apart costs 7% of contact
-# time, and cuts the mean size from 131 to 18. The same loss, spread evenly, leaves 112
+# high school. In simulated outbreaks with R = 2, keeping its classes apart costs 6.5% of contact
+# time, and cuts the mean size from 131 to 19. The same loss, spread evenly, leaves about 114
 # ([notebook 13](13-stop-the-spread.ipynb)).
 #
 # ## Where to go next

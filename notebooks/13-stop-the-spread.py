@@ -148,8 +148,7 @@ if has_data:
 
 # %% [markdown]
 # Finer levels prevent more, but the coarsest prevents most for each hour lost. The third level is
-# the nine classes, with one pupil moved to the class where they spend most of their time, so it
-# costs 6.5% in place of 7.0%. The last table ranks the pupils by their seconds across the coarsest
+# the nine classes. The last table ranks the pupils by their seconds across the coarsest
 # split: taking those five out does more than taking out the five best connected.
 #
 # No school keeps its classes wholly apart. Move the share of their contact that remains, and R.
@@ -178,9 +177,9 @@ Explorer(draw, **controls) if has_data else None
 #
 # ## The answer
 #
-# In the high school the paper's hope holds. At R = 2, keeping the classes apart costs 7% of all
-# contact time and cuts the mean outbreak from about 131 cases to 18. The same loss, spread evenly,
-# leaves 112. In the primary school, whose classes mix more, there are no peaks to hold.
+# In the high school the paper's hope holds. At R = 2, keeping the classes apart costs 6.5% of all
+# contact time and cuts the mean outbreak from about 131 cases to 19. The same loss, spread evenly,
+# leaves about 114. In the primary school, whose classes mix more, there are no peaks to hold.
 #
 # These are simulations on one measured week or day. They take a fixed infectious period, ignore the
 # order of contacts in time, and suppose that pupils do not make up for lost contacts elsewhere. For

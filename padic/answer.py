@@ -83,10 +83,21 @@ def _outbreaks(inquiry: Inquiry, answer: Answer) -> Outbreaks | str | None:
     groups = _parted_by(answer) or answer.result.groups
     if not groups or answer.result.seen.edge_kind != "contacts":
         return None
+    if _are_scores(inquiry) and "R" not in inquiry.answers:
+        return None
     try:
         return simulate_outbreaks(inquiry.used_graph, inquiry.R, groups=groups, seed=inquiry.seed)
     except ValueError as error:
         return cause_of(error)
+
+
+def _are_scores(inquiry: Inquiry) -> bool:
+    """Numbers headed as scores, or fractions, say how sure a link is: as between proteins."""
+    _, listing = inquiry.listing
+    if not isinstance(listing, Listing) or (weights := listing.merged.weights) is None:
+        return False
+    is_fraction = np.fmin.reduce(weights) < 1 >= np.fmax.reduce(weights)
+    return listing.reading.is_score or bool(is_fraction and not listing.reading.is_amount)
 
 
 def _sizes_by_cut(inquiry: Inquiry) -> dict[float, Any]:

@@ -11,7 +11,7 @@ from padic.groups.clusters import Clusters, check_cuts, level_names
 from padic.io.earlier import read_earlier
 from padic.io.files import File
 from padic.io.network import read_distances
-from padic.network import Network
+from padic.network import Network, with_any_distances
 
 
 def find_clusters(
@@ -75,8 +75,4 @@ def _network(graph: Any, weight: str, cuts: list[float]) -> Network:
         if not cuts:
             raise ValueError("a file needs cuts=; for its components, pass read_network(file)")
         return read_distances(graph, max(cuts))
-    network = Network.of(graph, weight)
-    if network.values is None and "edge_kind" not in getattr(graph, "graph", {}):
-        if (distances := network.as_distances()).values is not None:
-            return distances
-    return network
+    return with_any_distances(graph, weight)

@@ -144,17 +144,6 @@ class Network:
         """The greatest distance or the threshold that the graph was read with, or None."""
         return self.reading.get("max_distance" if self.edge_kind == "distances" else "threshold")
 
-    def as_distances(self) -> Network:
-        """Take the edges' attribute "distance" as their numbers.
-
-        Returns
-        -------
-        Network
-            The same vertices and edges, whose links are distances.
-        """
-        name, values = _edge_values(self.edge_attributes, "distances", None)
-        return replace(self, edge_kind="distances", values=values, value_name=name)
-
     @cached_property
     def ranks(self) -> Array | None:
         """Each weight's mid-rank, between 0 and 1; None unless the links differ in weight.
@@ -272,6 +261,16 @@ class Network:
 
     def __repr__(self) -> str:
         return f"<Network of {self.edge_kind}: vertices {len(self.labels):,}, edges {self.edges:,}>"
+
+
+def with_any_distances(graph: Any, weight: str | None) -> Network:
+    """Return `Network.of`, but take links that state nothing but a "distance" as distances."""
+    network = Network.of(graph, weight)
+    if network.values is None and "edge_kind" not in getattr(graph, "graph", {}):
+        name, values = _edge_values(network.edge_attributes, "distances", None)
+        if values is not None and not any("weight" in own for own in network.edge_attributes):
+            return replace(network, edge_kind="distances", values=values, value_name=name)
+    return network
 
 
 def in_text_order(labels: Sequence[Any], places: Array) -> Array:

@@ -20,7 +20,8 @@ HOST = "https://raw.githubusercontent.com"
 BUNDLED = ("karate", "tianjin")
 TIANJIN_CASES = 135
 LOGS, SECONDS_PER_ROW = ("high-school", "workplace", "hospital"), 20
-PEOPLE = {"workplace": "workplace-people"}  # A log that lacks the groups, and the file with them.
+# Logs with a list of people. The high school's own column differs from its list in one pupil.
+PEOPLE = {"workplace": "workplace-people", "high-school": "high-school-people"}
 
 
 class Unavailable(OSError):
@@ -162,7 +163,7 @@ def _contacts(name: str) -> nx.Graph:
     """A log's row has a time, two people, and perhaps their groups."""
     rows = pd.read_csv(fetch(name), sep=r"\s+", header=None, dtype=str)
     if name in PEOPLE:
-        groups = dict(map(str.split, fetch(PEOPLE[name]).read_text().splitlines()))
+        groups = dict(line.split()[:2] for line in fetch(PEOPLE[name]).read_text().splitlines())
     else:
         groups = dict(rows[[1, 3]].to_numpy()) | dict(rows[[2, 4]].to_numpy())
     graph = nx.Graph()

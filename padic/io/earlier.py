@@ -24,6 +24,7 @@ def read_earlier(source: pd.DataFrame | File, labels: Sequence[Any], names: list
         reading = Reading(source="vertex", target=names[0])
         table, stored = with_header(from_text(read_text(source, reading), reading)), []
     table = table.rename(columns=lambda name: str(name).lower())
+    table = table.loc[:, ~table.columns.duplicated()]  # The members' own columns come last.
     found = [name for name in table if re.fullmatch(r"cut -?\d[-+.\de]*", name)]
     if "vertex" not in table or not (found or "cluster" in table):
         raise ValueError(

@@ -91,7 +91,8 @@ def from_text(text: str, reading: Reading) -> pd.DataFrame:
         raise question("too_many", table[spill])
     last = split(text[text.rfind("\n") + 1 :], separator)
     if 0 < len(last) < width and len(table) > 2 and table[len(last)][:-1].all():
-        if table.index[-1] > text.count("\n"):
+        is_triangle = table.iloc[-2].astype(bool).sum() == len(last) + 1 == 3 < width
+        if table.index[-1] > text.count("\n") and not is_triangle:
             raise question("last_line", table[-1:])
     table = _unguarded(table) if "padic_version" in first else table
     table = table[[column for column in table if any(table[column].to_numpy())]]

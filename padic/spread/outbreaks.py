@@ -18,7 +18,7 @@ from padic.checks import (
     one_or_many,
 )
 from padic.engine.pool import Pool
-from padic.network import Network, vertex_index
+from padic.network import vertex_index, with_any_distances
 from padic.shown import Block, Result, counted
 from padic.spread.contacts import Parting, contact_weights, partings, rates_for
 from padic.spread.measures import AS_IT_IS, Study, Table
@@ -148,7 +148,7 @@ class Outbreaks(Result):
             Each person's `group`, the `crossing` weight, and the weight of all their `contact`.
         """
         study, parting = self._study, self._parting(level)
-        names = np.array([*parting.labels, None], object)[parting.groups]
+        names = np.fromiter([*parting.labels, None], object)[parting.groups]
         crossing = study.contact(parting.crosses(study.network.ends))
         columns = {"group": names, "crossing": crossing, "contact": study.contact(np.True_)}
         table = pd.DataFrame(columns, vertex_index(study.network.labels))
@@ -168,7 +168,7 @@ class Outbreaks(Result):
             The two groups, their `links`, the `crossing` weight, and its `share` of all crossing.
         """
         study, parting = self._study, self._parting(level)
-        crosses, names = parting.crosses(study.network.ends), np.array(parting.labels, object)
+        crosses, names = parting.crosses(study.network.ends), np.fromiter(parting.labels, object)
         one, other = np.sort(parting.groups[study.network.ends[:, crosses]], axis=0)
         sums = pd.Series(study.weights[crosses]).groupby([one, other]).agg(["size", "sum"])
         first, second = (names[sums.index.get_level_values(end)] for end in (0, 1))
@@ -325,7 +325,7 @@ def simulate_outbreaks(
     Rs = np.unique([check_positive("R", each) for each in one_or_many(R)])
     check_int("the number of values of R", len(Rs), 1, MAX_RATES)
     remaining, people = check_float("remaining", remaining, 0, 1), check_int("people", people)
-    network, pool = Network.of(graph, weight), Pool(workers, executor)
+    network, pool = with_any_distances(graph, weight), Pool(workers, executor)
     weights, n = contact_weights(network), len(network.labels)
     rates, levels = rates_for(Rs, weights, n), partings(network, groups)
     if realizations is None:

@@ -127,6 +127,8 @@ def test_weights_line_lists_and_plain_graphs():
         frame["cluster"].tolist() == [2, 1, 1]
         and list(frame) == "address cluster label ward".split()
     )
+    own = read_network(io.StringIO("id,Cluster\na,X\nb,X\n"))
+    assert find_clusters(own, previous=find_clusters(own)).changes.empty
     assert find_clusters(nx.DiGraph(["ab", "cd"])).partitions == ({"a": 1, "b": 1, "c": 2, "d": 2},)
     assert find_clusters(nx.empty_graph(2), CUTS).addresses == {0: "1.1.1", 1: "2.2.2"}
     assert "(c2,c3)level-1-group-1" in find_clusters(cases).to_newick()

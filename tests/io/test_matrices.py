@@ -56,6 +56,7 @@ def test_every_shape_under_a_header(n, shape, padding, names):
     matrix = samples(n, names)
     for corner, mark in (("", ","), ("snp-dists 1.2.0", "\t"), ("id", ";")):
         check(text([[corner, *matrix], *rows(matrix, shape, padding)], mark), matrix)
+    check(text([["", *matrix], *rows(matrix, shape, padding)]).removesuffix("\n"), matrix)
 
 
 @pytest.mark.parametrize("n", SIZES)

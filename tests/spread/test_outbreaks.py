@@ -137,10 +137,8 @@ def test_any_weights_reach_r_and_give_a_law_whatever_their_unit(weights, R):
 
 def test_the_high_school(sources):
     school = datasets.network("high-school")
-    # One pupil spends more time with another class than with their own, and counts there.
-    classes = next(x for x in padic.find_groups(school, seed=1).partitions if max(x.values()) == 9)
     apart, tenth = (
-        simulate_outbreaks(school, [1.5, 2, 3], groups=classes, remaining=share, seed=1)
+        simulate_outbreaks(school, [1.5, 2, 3], groups="gt", remaining=share, seed=1)
         for share in (0, 0.1)
     )
     frame = apart.to_frame()
@@ -191,6 +189,7 @@ def read(text, **options):
         (CLUB, {"groups": "ward"}, "no attribute 'ward'"),
         (read("id,infector\n1,\n2,1\n"), {}, "who infected whom.*not the contacts"),
         (read("person,venue\na,x\nb,x\n"), {}, "shares a group.*not the contacts"),
+        (nx.Graph([(1, 2, {"distance": 3})]), {}, "two samples.*not the contacts"),
         (read("a b 1\n", max_distance=2), {}, "two samples.*not the contacts"),
         *(
             (nx.Graph([(1, 2, {"weight": x})]), {}, "1 and 2 has the weight")

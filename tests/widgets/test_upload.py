@@ -379,6 +379,14 @@ def test_every_column_of_a_download_is_explained(form):
         assert explained.count("A column of your file") == (0 if name == "verdict.csv" else 2)
 
 
+def test_scored_links_get_outbreaks_only_on_request(form):
+    rows = (f"p{u},p{v},0.{1 + (u + v) % 9}" for u, v in SCHOOL.edges)
+    send(form.links, "proteins.csv", "\n".join(["from,to,score", *rows]))
+    assert "fall into groups" in run(form) and "groups apart" not in page_of(form)
+    choose(form.changes, "Simulate outbreaks", 1.5)
+    assert verdict(run(form))["R_assumed"] == 1.5
+
+
 def test_a_large_network_is_written_on_request(form, monkeypatch):
     monkeypatch.setattr("padic.widgets.downloads.AT_ONCE", 5)
     assert "network.graphml" not in downloads(run(form))
