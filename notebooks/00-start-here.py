@@ -115,7 +115,7 @@ power.set_index(["against", "evidence"])[["power", "stderr"]].sort_index().round
 #
 # **4. Real groups can stop a spread.** The paper's closing claim holds on the contacts of a real
 # high school. In simulated outbreaks with R = 2, keeping its classes apart costs 6.5% of contact
-# time, and cuts the mean size from 131 to 19. The same loss, spread evenly, leaves about 114
+# time, and cuts the mean size from 131 to 19. The same loss, spread evenly, leaves 113
 # ([notebook 13](13-stop-the-spread.ipynb)).
 #
 # ## Where to go next

@@ -179,7 +179,7 @@ Explorer(draw, **controls) if has_data else None
 #
 # In the high school the paper's hope holds. At R = 2, keeping the classes apart costs 6.5% of all
 # contact time and cuts the mean outbreak from about 131 cases to 19. The same loss, spread evenly,
-# leaves about 114. In the primary school, whose classes mix more, there are no peaks to hold.
+# leaves 113. In the primary school, whose classes mix more, there are no peaks to hold.
 #
 # These are simulations on one measured week or day. They take a fixed infectious period, ignore the
 # order of contacts in time, and suppose that pupils do not make up for lost contacts elsewhere. For

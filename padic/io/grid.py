@@ -63,7 +63,7 @@ def grid_of_frame(frame: pd.DataFrame) -> Grid | None:
     check_limit("Rows of the matrix", len(frame), MAX_SAMPLES)
     top, left = (["", *(tidy(str(x)) for x in axis)] for axis in (frame.columns, frame.index))
     preview = from_frame(frame.iloc[:PREVIEW, :PREVIEW])
-    return Grid(top, left, preview, lambda row, column: np.array(frame, float), True)
+    return Grid(top, left, preview, lambda row, column: frame.to_numpy(float, copy=True), True)
 
 
 def grid_of_text(text: str, reading: Reading) -> Grid | None:
@@ -156,7 +156,8 @@ def _fill(row: Any, line: str, mark: str, reading: Reading) -> bool:
     if not cells:
         return True
     skipped = 0 if mark == " " else len(line) - len(line.lstrip(mark))
-    kind = float if "." in cells else int  # Whole numbers are read twice as fast.
+    is_whole = not any(sign in cells for sign in ".eEnN")
+    kind = int if is_whole else float  # Whole numbers are read twice as fast.
     if not (reading.missing or (reading.decimal == "," and "." in cells)):
         with suppress(ValueError):
             plain: Any = np.loadtxt([cells], kind, None, mark.strip(" ") or None, quotechar='"')

@@ -91,7 +91,7 @@ def from_text(text: str, reading: Reading) -> pd.DataFrame:
         raise question("too_many", table[spill])
     last = split(text[text.rfind("\n") + 1 :], separator)
     if 0 < len(last) < width and len(table) > 2 and table[len(last)][:-1].all():
-        is_triangle = table.iloc[-2].astype(bool).sum() == len(last) + 1 == 3 < width
+        is_triangle = table.iloc[-2].astype(bool).sum() == len(last) + 1 <= 3 < width
         if table.index[-1] > text.count("\n") and not is_triangle:
             raise question("last_line", table[-1:])
     table = _unguarded(table) if "padic_version" in first else table
