@@ -105,7 +105,7 @@ def test_as_pandas_r_and_spreadsheets_save_it(n):
     check(matrix.to_csv(index=False), matrix)
     check(matrix.to_csv(quoting=1), matrix)
     check(matrix.to_csv(sep=" ", quoting=2).removeprefix('"" '), matrix)
-    check(matrix.to_csv(sep=";", decimal=",", lineterminator=";\r\n\r\n"), matrix)
+    check(matrix.to_csv(sep=";", decimal=",").replace("\n", ";\r\n\r\n"), matrix)
     check("Our isolates\n\n" + matrix.to_csv(float_format="%.18e"), matrix)
     check("".join(f",{line}\n" for line in matrix.to_csv().splitlines()), matrix)
     numbered = samples(n, "{}")
