@@ -68,7 +68,7 @@ def bits(graph, groups):
 
     every = set(itertools.combinations(graph, 2))
     inside = [set(itertools.combinations(group, 2)) for group in groups]
-    split = score(every.difference(*inside), graph) + sum(map(score, inside, groups))
+    split = score(every.difference(*inside), graph) + sum(map(score, inside, groups, strict=True))
     n, k = len(graph), len(groups)
     ways = math.factorial(n) / math.prod(math.factorial(len(group)) for group in groups)
     cost = math.log2(ways / math.factorial(k) * math.comb(n - 1, k - 1) * k * (k - 1))

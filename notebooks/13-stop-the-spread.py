@@ -160,7 +160,7 @@ def draw(R, remaining):
     found = simulate_outbreaks(school, R, groups=classes, **options)
     fig, ax = plots.figure(width=7, height=3.4)
     plots.outbreak_sizes(ax, found)
-    means = map(Estimate, *found.to_frame()[["mean_size", "mean_size_stderr"]].to_numpy().T)
+    means = [Estimate(row.mean_size, row.mean_size_stderr) for row in found.to_frame().itertuples()]
     ax.set_title("mean size {}, and apart {}".format(*means), loc="right", fontsize=9)
     return fig
 

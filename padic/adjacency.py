@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from padic.engine.compiling import kernel
 
-Ints = NDArray[np.int32]
+type Ints = NDArray[np.int32]
 MAX_ENTRIES = 2**31 - 1  # Vertices, and entries of the matrix, are counted in 32 bits.
 _NO_VERTICES = "the graph has no vertices; it needs at least one"
 

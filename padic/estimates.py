@@ -1,7 +1,5 @@
 """The significance level, and estimates with their errors or intervals."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Sets of p-adic labels, and the nested balls that they form (Hua & Hovestadt 2021, eq. 2)."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import re

@@ -1,7 +1,5 @@
 """What the form asks, without its controls: from files or typed sizes to what is tested."""
 
-from __future__ import annotations
-
 import io
 import json
 import re

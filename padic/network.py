@@ -1,7 +1,5 @@
 """The one form that a user's graph takes for every test, fit and search."""
 
-from __future__ import annotations
-
 import json
 import math
 from collections.abc import Mapping, Sequence
@@ -18,7 +16,7 @@ from numpy.typing import NDArray
 from padic.adjacency import edge_list
 from padic.checks import check_option
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
 # What a link can mean, and the edge attributes that may hold its number.
 EDGE_KINDS = {

@@ -10,7 +10,7 @@ from typing import Any
 from numba.core import event
 from tqdm import tqdm
 
-Listener = Callable[[str, float | None], None]
+type Listener = Callable[[str, float | None], None]
 
 PATIENCE = 1.0  # Seconds of work before a bar appears.
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)

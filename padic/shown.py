@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-Block = Any  # A paragraph, or a pandas DataFrame.
+type Block = Any  # A paragraph, or a pandas DataFrame.
 WIDTH, LONGEST_LINE = 100, 120  # A paragraph is wrapped only if it is much longer than a line.
 _TABLE = {"index": False, "na_rep": "", "float_format": "{:.3g}".format}
 

@@ -187,10 +187,9 @@ def test_a_notebook_is_in_sync_and_saved_executed(stem):
 )
 def test_the_environments_agree(file, package):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    python, *listed, pip, editable = yaml.safe_load((ROOT / file).read_text())["dependencies"]
+    python, pip, editable = yaml.safe_load((ROOT / file).read_text())["dependencies"]
     assert python == "python=" + project["requires-python"].removeprefix(">=")
-    everywhere = [name for name in project["dependencies"] if ";" not in name]
-    assert [name.replace("-base", "") for name in listed] == everywhere
+    assert python == "python=" + (ROOT / ".python-version").read_text().strip()
     assert (pip, editable) == ("pip", {"pip": [f"-e {package}"]})
 
 
@@ -205,6 +204,6 @@ def test_what_binder_would_build():
     ]
     places = [recipe.index(step) for step in steps]
     assert places == sorted(places)
-    assert "environment for python=3.11" in recipe and "binder/start" in recipe
+    assert "environment for python=3.14" in recipe and "binder/start" in recipe
     for script in ("postBuild", "start"):
         assert "NUMBA_CPU_NAME=generic" in (ROOT / "binder" / script).read_text()

@@ -4,9 +4,8 @@ assert padic.Observation.from_graph(brief).sizes[0] > seen.sizes[0]
 assert padic.fit_groups(brief, ["village", "household"], seed=1).ratio.value < groups.ratio.low
 
 # %% 2. Little: they could be chance, and would seldom show groups that were there.
-form = Workbench("example.csv", "from,to\nann,bo\n")
-form.sizes.value = "44, 17, 11"
-three = form.inquiry.choose({"rest": "smaller clusters", "nodes": 136}).answer().result
+# The form does this with what you type:
+three = padic.assess(padic.Observation(136, [44, 17, 11]), seed=1)
 assert three.outcome == "chance" and three.power[0].power.value < 0.1
 
 # %% 3. By about a third, as two and a half times the edges suggest.

@@ -1,7 +1,5 @@
 """Real networks, fetched from the addresses in `data/networks.csv` and checked by SHA-256."""
 
-from __future__ import annotations
-
 import csv
 import itertools
 import os

@@ -11,7 +11,7 @@ from padic.engine.edge_set import Table, add, clear, contains, edge_key
 from padic.engine.instructions import prefetch
 from padic.engine.union_find import UnionFind, allocate_sets, finish, reset, union_all
 
-Ends = NDArray[np.uint32]  # Edges, two cells each.
+type Ends = NDArray[np.uint32]  # Edges, two cells each.
 LARGE = 2**18  # With more ends than this, a graph outgrows the cache, and prefetching pays.
 FAR, NEAR = 64, 32  # So many ends early, a vertex's place is prefetched, and then its cell.
 VERTICES_AHEAD = 4  # The same for the rows of a vertex's neighbours; the cells come half as early.
@@ -53,7 +53,7 @@ class Census(NamedTuple):
     @classmethod
     def allocate(
         cls, n: int, edges: int, rows: int, k: int, bins: tuple[int, ...], stride: int = 1
-    ) -> "Census":
+    ) -> Census:
         """Return the arrays for `rows` graphs with at most that many edges."""
         first, last = np.empty((2, n), np.uint64)
         counts = np.zeros((rows, len(Counts._fields)))

@@ -14,18 +14,16 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 
 import padic.progress  # noqa: F401 (announces the first compilation of a kernel)
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 _OPTIONS: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that Python calls. It releases the GIL, and is cached on disk.
 
     It may use what its own folder and the engine define. numba's cache watches only a function's
@@ -40,12 +38,12 @@ def kernel(function: F) -> F:
     return cast(F, compiled)
 
 
-def step(function: F) -> F:
+def step[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that only kernels call, inlined and without a wrapper for Python."""
     return _compile(function, no_cpython_wrapper=True, forceinline=True)
 
 
-def routine(function: F) -> F:
+def routine[F: Callable[..., Any]](function: F) -> F:
     """Compile a hot loop that only kernels call, and leave it to LLVM whether to inline it."""
     return _compile(function, no_cpython_wrapper=True)
 
@@ -68,7 +66,7 @@ def _checksum(*folders: Path) -> int:
     return zlib.crc32(b"".join(file.read_bytes() for file in files))
 
 
-def _compile(function: F, **options: Any) -> F:
+def _compile[F: Callable[..., Any]](function: F, **options: Any) -> F:
     dispatcher: Any = numba.njit(**_OPTIONS, **options)(function)
     dispatcher.compile = _deferred_interrupt()(no_collections()(dispatcher.compile))
     return cast(F, dispatcher)

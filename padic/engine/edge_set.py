@@ -13,7 +13,7 @@ from padic.engine.compiling import step
 from padic.engine.instructions import matches, mul_wide, prefetch, top_bit
 from padic.engine.random import GOLDEN, MIXER, Word
 
-Table = NDArray[np.uint64]
+type Table = NDArray[np.uint64]
 ONE, EMPTY = np.uint64(1), np.uint64(0)
 SLOTS, BUCKET = np.uint64(7), np.uint64(8)  # The overflow count follows the slots.
 SLOT_BITS = np.uint64(2**7 - 1)

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 import joblib
 import numpy as np
@@ -14,9 +13,6 @@ from numpy.typing import NDArray
 
 from padic import progress
 from padic.checks import check_int
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # A task is long enough to be worth sending, and short enough to spread and to interrupt.
 SHORTEST_TASK, LONGEST_TASK, MAX_TASK_BYTES, USUAL_TASKS = 1e-3, 0.1, 1e6, 32
@@ -68,7 +64,7 @@ class Pool:
                 "for a Dask client, pass client.get_executor()"
             )
 
-    def map(
+    def map[Item, Result](
         self, task: Callable[[Item], Result], items: Sequence[Item], label: str
     ) -> Iterator[Result]:
         """Yield each item's result in order. Few are in flight, so memory does not pile up.
@@ -101,6 +97,6 @@ class Pool:
                 executor.shutdown()
 
 
-def _call(task: Callable[[Item], Result], item: Item, run: str) -> Result:
+def _call[Item, Result](task: Callable[[Item], Result], item: Item, run: str) -> Result:
     """Dask names a task by its arguments. Without `run`, a rerun would join cancelled tasks."""
     return task(item)

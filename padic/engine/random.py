@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from padic.engine.compiling import kernel, step
 from padic.engine.instructions import mul_wide
 
-Word = Any  # An unsigned 64-bit integer, which wraps around.
+type Word = Any  # An unsigned 64-bit integer, which wraps around.
 TABLED = 128.0  # Poisson counts up to this mean come from a table.
 GOLDEN, MIXER = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xBF58476D1CE4E5B9)  # From SplitMix64.
 _INCREMENT = np.uint64(0xA0761D6478BD642F)  # From wyrand.

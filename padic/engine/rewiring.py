@@ -57,7 +57,7 @@ class Rewiring(NamedTuple):
     seconds: float  # A rough time for each draw.
 
     @classmethod
-    def of(cls, ends: Ends, k: int, keep: Keep) -> "Rewiring":
+    def of(cls, ends: Ends, k: int, keep: Keep) -> Rewiring:
         """Prepare a simple graph with at least one edge.
 
         Only what the chain preserves may set its length and the statistic.
@@ -83,7 +83,7 @@ class Rewiring(NamedTuple):
         found: NDArray[np.float64] = self._replace(moves=0).draw(0, range(1))[0, 0]
         return found
 
-    def centred(self, key: int) -> "Rewiring":
+    def centred(self, key: int) -> Rewiring:
         """Return the same, starting from the chain's centre."""
         return self._replace(ends=self._run(derive(key, 0), range(1))[1])
 

@@ -18,7 +18,7 @@ HIDDEN = 3  # A merge within one that is fused.
 SIZE, DEGREE, SQUARES, FOURTHS, INSIDE = range(5)
 # The sums over a node's children, with the squares of their SIZE, DEGREE and SQUARES.
 EDGES, CHILD_SIZES, CHILD_SQUARES, CHILD_FOURTHS, PARTS, LOG_FACTORIALS, BELOW = range(7)
-Terms = tuple[float, float, float, float, float, float, float]  # One of each of those.
+type Terms = tuple[float, float, float, float, float, float, float]  # One of each of those.
 
 
 class _Merges(NamedTuple):

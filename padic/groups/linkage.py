@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from padic.engine.compiling import kernel, routine
 from padic.groups.louvain import Floats, Weighted
 
-Numbers = NDArray[np.int64]
+type Numbers = NDArray[np.int64]
 NONE = -1
 LOPSIDED = (
     100  # By this factor in their lists, a cluster joins its nearest whether that agrees or not.

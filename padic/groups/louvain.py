@@ -1,7 +1,5 @@
 """Louvain's method (Blondel et al. 2008), which proposes the groups that the score then judges."""
 
-from __future__ import annotations
-
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,8 +8,8 @@ from scipy.sparse import csr_array
 
 from padic.engine.compiling import kernel
 
-Ints = NDArray[np.int32]
-Floats = NDArray[np.float64]
+type Ints = NDArray[np.int32]
+type Floats = NDArray[np.float64]
 
 MAX_VISITS = 20  # For each vertex, on average. Later moves gain next to nothing.
 ROUNDING = 1e-9  # The gain that a move needs, so that rounding error makes none.

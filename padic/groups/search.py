@@ -28,7 +28,7 @@ def search(graph: Weighted, key: int, start: Ints | None = None) -> Nesting:
     if not best.has_groups:
         return best
     groups = renumber(_split_further(graph, best, rng).leaves)
-    return flatten(nest(graph, groups, margin=margin(groups.max() + 1)))
+    return flatten(nest(graph, groups, margin=margin(int(groups.max()) + 1)))
 
 
 @functools.cache

@@ -19,7 +19,7 @@ class Forest(NamedTuple):
     lengths: Array
 
     @classmethod
-    def of(cls, n: int, ends: Array, lengths: Array) -> "Forest":
+    def of(cls, n: int, ends: Array, lengths: Array) -> Forest:
         """Span a simple graph. The lengths may be 0 or negative."""
         if len(lengths) > CLOSEST * n:  # No longer link is needed within their components.
             is_needed = np.zeros(len(lengths), bool)

@@ -1,7 +1,5 @@
 """The one tree of nested groups, for found groups, given groups and clusters."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

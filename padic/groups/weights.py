@@ -16,7 +16,7 @@ WEIGHTS = {
     "used": "The weights were used, by their order: they make the groups clearer.",
     "left aside": "The weights were left aside: they make the groups no clearer.",
 }
-Use = Literal["none", "used", "left aside"]
+type Use = Literal["none", "used", "left aside"]
 
 
 def use_of(network: Network, helped: bool) -> Use:

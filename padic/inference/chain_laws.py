@@ -15,7 +15,7 @@ LEAST_CHANCE = 1e-300  # Keeps a logarithm finite.
 TRANSFORM_ERROR, SUM_ERROR = 1e-9, 1e-13
 # True sizes are summed to 10 standard deviations each way, with more for a skewed law.
 DEVIATIONS, SKEW_ROOM = 10, 25
-LogLikelihood = Callable[[float, float], float]
+type LogLikelihood = Callable[[float, float], float]
 
 
 def of_offspring(offspring: list[int], chains: int, smallest: int, found: float) -> LogLikelihood:

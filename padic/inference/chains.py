@@ -22,7 +22,7 @@ from padic.network import Array, Network
 MOST_UNRECORDED = 100
 NEAR_ONE = 0.8  # From this share up, nearly every case has an infector,
 FINISHED = 0.9  # and nearly all offspring have shown.
-Found = dict[str, Any]  # Fields of a `ChainFit`.
+type Found = dict[str, Any]  # Fields of a `ChainFit`.
 
 
 def fit_chains(

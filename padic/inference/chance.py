@@ -4,8 +4,6 @@ A test tries settings all over each one's ranges, and takes the most favourable.
 parameter only decides where those settings lie closest.
 """
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Callable

@@ -4,8 +4,6 @@ It is trained on draws with a fixed key, so it is one function for each n and ki
 How it was trained bears on a test's power, never on its validity: chance is simulated afresh.
 """
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

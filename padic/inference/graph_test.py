@@ -1,7 +1,5 @@
 """Contacts against their own random rewirings: have they more short cycles, clusters or groups?"""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Sequence

@@ -27,7 +27,7 @@ class Infections(NamedTuple):
     n: int
 
     @classmethod
-    def of(cls, network: Network, onsets: Array | None = None) -> "Infections":
+    def of(cls, network: Network, onsets: Array | None = None) -> Infections:
         """Where two cases name each other, the one that fell ill first is the infector."""
         one, other = network.ends
         is_reversed = network.infectors == other

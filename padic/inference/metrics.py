@@ -1,7 +1,5 @@
 """How close a draw comes to the data: S, T, the binned error, and a standardised distance."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Any

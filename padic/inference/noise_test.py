@@ -52,7 +52,7 @@ class Noise(NamedTuple):
     either_sign: bool
 
     @classmethod
-    def like(cls, seen: Observation, network: Network) -> "Noise":
+    def like(cls, seen: Observation, network: Network) -> Noise:
         """Return the noise with as many links and linked vertices, and the fewest groups to fear.
 
         Fewer measurements give more triangles, and a higher cut for the same share of pairs. True

@@ -1,7 +1,5 @@
 """A null: an ordinary explanation that data are held against."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple

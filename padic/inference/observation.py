@@ -1,7 +1,5 @@
 """What was seen of a network, and how: its largest few components, all of them, or the graph."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property, partial

@@ -124,7 +124,7 @@ class _SerialLaw(NamedTuple):
     backwards: float
 
     @classmethod
-    def at(cls, point: Array) -> "_SerialLaw":
+    def at(cls, point: Array) -> _SerialLaw:
         mean, shape, power = np.exp(point[2:5]).tolist()
         return cls(mean, shape, power, expit(point[5]) if len(point) > 5 else 0)
 

@@ -8,7 +8,7 @@ from scipy.optimize import brentq, minimize, minimize_scalar
 
 from padic.estimates import DROP, Interval
 
-Ends = tuple[float, float]
+type Ends = tuple[float, float]
 
 # The search's bounds, which stand for 0 and for infinity.
 LOG_R = math.log(1e-8), math.log(1e3)

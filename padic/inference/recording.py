@@ -1,11 +1,9 @@
 """How cluster sizes were recorded, and a model's draws as they would have been."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +12,6 @@ from padic.inference.observation import Observation
 from padic.inference.summary import SHORT_LIST, Summary
 from padic.models.base import Floats, Model
 from padic.models.sampler import Sampler
-
-M = TypeVar("M", bound=Model)
 
 BIN_RATIO = 1.25  # Each class of sizes is so much wider than the last.
 # Where small clusters are not listed, a model needs more vertices than the n that are.
@@ -72,7 +68,7 @@ class Recording:
         draw = functools.partial(self._listed_only, sampler.draw, model.n)
         return Sampler(draw, TRIES * sampler.seconds, 1, summary.k + len(summary.bins) - 1)
 
-    def model(self, make: Callable[[int], M]) -> M:
+    def model[M: Model](self, make: Callable[[int], M]) -> M:
         """Return the model that `make` gives for the number of vertices that suits the record."""
         n = self.summary.n
         model = make(n)

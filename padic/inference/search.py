@@ -90,7 +90,7 @@ def bracket(model: Model, summary: Summary, target: Floats, top: float, key: int
             reach *= REACH
             low, high = grid[sparse], min(ceiling, model.densities_at([reach])[0])
             continue
-        first, last = sorted((sparse, dense.min(initial=len(grid) - 1)))
+        first, last = sorted((int(sparse), int(dense.min(initial=len(grid) - 1))))
         if first == last:
             first, last = max(0, first - 1), min(len(grid) - 1, last + 1)
         low, high, reach = grid[first], grid[last], 0.0

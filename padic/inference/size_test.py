@@ -33,7 +33,7 @@ MAX_Z = 6  # Data lie within so many standard deviations of their setting's mean
 LEAST_SPREAD = 0.5  # Added to that deviation, which may be 0.
 TASK_VERTICES, FEWEST_TASKS, ROWS_AT_ONCE = 10**6, 8, 1000
 BLAS = ThreadpoolController()  # Made once: its search for libraries outlasts a small test.
-Job = tuple[Floats, int]  # A setting, and the key of its draws.
+type Job = tuple[Floats, int]  # A setting, and the key of its draws.
 
 
 def default_simulations(n: int) -> int:

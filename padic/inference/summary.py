@@ -1,7 +1,5 @@
 """The row of numbers that stands for a graph, the same for the data and for every draw."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass

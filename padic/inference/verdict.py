@@ -1,7 +1,5 @@
 """An assessment in plain words. Every sentence is made here, from the result's fields."""
 
-from __future__ import annotations
-
 import math
 from typing import Any
 

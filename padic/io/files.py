@@ -14,7 +14,7 @@ from python_calamine import CalamineError
 from padic.io.reading import Reading, check_limit, question
 from padic.io.workbooks import sheet_as_csv
 
-File = str | os.PathLike[str] | IO[bytes] | IO[str]
+type File = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 MAX_BYTES = 10**9
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"  # How such files begin.
@@ -51,7 +51,7 @@ def read_text(file: File, reading: Reading) -> str:
             text = data.decode(reading.encoding or _encoding(data, reading))
     except _DAMAGE as error:
         raise question("damaged", error=error) from None
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise question("encoding") from None
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

@@ -21,9 +21,9 @@ from padic.io.table import COMMENT, split
 from padic.io.weights import weights_of
 from padic.io.words import reads_as, standard_roles, tidy
 
-Data = dict[str, Any]
-Nodes = list[tuple[Any, Data]]
-Edges = list[tuple[Any, Any, Data]]
+type Data = dict[str, Any]
+type Nodes = list[tuple[Any, Data]]
+type Edges = list[tuple[Any, Any, Data]]
 
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 _TYPES: Data = {"int": int, "integer": int, "long": int, "float": float, "double": float}

@@ -25,7 +25,7 @@ PREVIEW = 12  # The rows and columns that are kept as text.
 LOOKED_AT = 1000  # The characters of a line that tell the layout.
 BLOCK = 100  # So many rows with words or gaps among their numbers are read at once.
 _FILLED = re.compile(r'[^\s,;|"]')
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 
 class Grid(NamedTuple):

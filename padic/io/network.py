@@ -296,7 +296,7 @@ def _stored_cut(links: Links, reading: Reading) -> dict[str, Any]:
     """An export holds only the links within the cut that it was first read with."""
     try:
         stored = Reading(**_only_cuts(json.loads(links.graph_data["padic_reading"])))
-    except (KeyError, TypeError, ValueError):
+    except KeyError, TypeError, ValueError:
         return {}
     if None not in (stored.max_distance, reading.max_distance):
         if reading.max_distance > stored.max_distance:  # type: ignore[operator]

@@ -12,7 +12,7 @@ from padic.io.words import reads_as
 
 STRICT_NAME = 10
 _COUNT = re.compile(r"\s*(\d{1,6})[ \t,;]*\n")
-Row = tuple[str, str]  # A name, and its numbers.
+type Row = tuple[str, str]  # A name, and its numbers.
 
 
 def as_table(text: str) -> str | None:

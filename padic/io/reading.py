@@ -23,7 +23,7 @@ SHOWN_ROWS, SHOWN_WORDS, ROW_LENGTH, WORD_LENGTH = 3, 12, 150, 60  # What a mess
 QUESTIONS = tomllib.loads(Path(__file__).with_name("questions.toml").read_text("utf-8"))
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 
-Column = str | int | None
+type Column = str | int | None
 LISTS = ("edge list", "line list", "membership table")
 _ALLOWED = {
     "kind": (*LISTS, "matrix"),

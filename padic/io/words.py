@@ -27,7 +27,7 @@ _TABLES = [
     ("Cytoscape table", ["interaction"], ["sharedname", "name"]),
 ]
 
-Roles = tuple[str, Any, Any]  # The kind of table, and its columns of source and target or group.
+type Roles = tuple[str, Any, Any]  # The kind of table, then its source and target or group.
 
 
 def key(name: Any) -> str:

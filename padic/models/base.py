@@ -23,7 +23,7 @@ from padic.models.sampler import Sampler, Stream, sizes_of_stream
 if TYPE_CHECKING:
     import networkx as nx
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 MAX_RESULT_BYTES = 4 * 2**30
 MAX_GRAPH = 2 * 10**7  # Vertices plus edges of a networkx graph, which takes 200 bytes for each.

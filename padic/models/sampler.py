@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from padic.engine.pool import Pool, chunks
 from padic.engine.union_find import UnionFind, allocate_sets
 
-Stream = Callable[[UnionFind, np.uint64, int], None]  # Takes a key, and the first realization.
+type Stream = Callable[[UnionFind, np.uint64, int], None]  # Takes a key, and the first realization.
 
 
 class Sampler(NamedTuple):

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from padic.adjacency import Ints
 from padic.engine.compiling import kernel
 
-Kinds = NDArray[np.int8]
-Counts = NDArray[np.int64]
-Floats = NDArray[np.float64]
+type Kinds = NDArray[np.int8]
+type Counts = NDArray[np.int64]
+type Floats = NDArray[np.float64]
 
 PRIME, SERIES, PARALLEL, LEAF = range(4)
 KINDS = ("prime", "series", "parallel", "leaf")

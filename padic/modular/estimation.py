@@ -230,7 +230,8 @@ def _gamma(size: Counts, count: Ints, logs: Floats, seed: int, default: float) -
     totals, counts = (np.tile(values, repeats).astype(np.int32) for values in (size, count))
 
     def simulate(gamma: float) -> Floats:
-        rng, weights = np.random.default_rng(derive(seed)), growth.urn_weights(size.max(), gamma)
+        rng = np.random.default_rng(derive(seed))
+        weights = growth.urn_weights(int(size.max()), gamma)
         sizes = growth.urns(rng, totals, counts, weights)
         return np.add.reduceat(np.log(sizes), counts.cumsum() - counts).reshape(repeats, -1)
 

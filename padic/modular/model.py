@@ -5,7 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from padic.modular import growth
 from padic.modular.arrays import KINDS, LEAF, Floats, Shape
 from padic.modular.tree import Tree
 
-T = TypeVar("T")
 INNER = KINDS[:LEAF]
 MAX_VERTICES = 10_000_000
 MAX_OUTER_EDGES = 50_000_000
@@ -23,7 +22,7 @@ MAX_SIZES = 10**8  # Of the result of `urn`.
 MAX_EXPONENT = 40  # MAX_VERTICES to this power still fits in a float.
 
 
-class ByKind(NamedTuple, Generic[T]):
+class ByKind[T](NamedTuple):
     """One value for each kind of inner node.
 
     Attributes
@@ -37,7 +36,7 @@ class ByKind(NamedTuple, Generic[T]):
     parallel: T
 
 
-Chances = str | Mapping[str, float] | ByKind[float]
+type Chances = str | Mapping[str, float] | ByKind[float]
 _ROOT = ByKind(0.9, 0.0, 0.1)
 _TRANSITIONS = ByKind(ByKind(0.0, 0.2, 0.8), ByKind(0.0, 0.0, 1.0), ByKind(0.5, 0.5, 0.0))
 _EXPONENTS = ByKind(-2.0, 4.0, -1.0)

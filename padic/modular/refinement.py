@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from padic.engine.compiling import kernel, step
 from padic.engine.instructions import prefetch
 
-Indices = NDArray[np.uint32]
+type Indices = NDArray[np.uint32]
 
 # A part is a range of positions. Its fields lie together, so a visit misses the cache once.
 _PART = np.dtype([(name, np.uint32) for name in ("start", "stop", "hits", "state")])

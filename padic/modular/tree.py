@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +14,6 @@ from padic.modular.arrays import KINDS, LEAF, PRIME, Counts, Outer, Places, Shap
 from padic.modular.diameter import diameter
 from padic.newick import nested_text, newick_names
 from padic.shown import counted
-
-Arrays = TypeVar("Arrays", Shape, Places, Outer)
 
 MAX_EDGES = 10_000_000  # networkx needs about 1.5 GB for this many.
 
@@ -69,11 +67,11 @@ class Tree:
         return len(self.labels)
 
     @property
-    def root(self) -> "Node":
+    def root(self) -> Node:
         """The node that holds every vertex."""
         return Node(self, 0)
 
-    def node(self, number: int) -> "Node":
+    def node(self, number: int) -> Node:
         """Return one node.
 
         Parameters
@@ -90,7 +88,7 @@ class Tree:
             self, checks.check_int("the node's number", number, 0, len(self.shape.kind) - 1)
         )
 
-    def nodes(self, kind: str | None = None) -> Iterator["Node"]:
+    def nodes(self, kind: str | None = None) -> Iterator[Node]:
         """Return the nodes level by level.
 
         Parameters
@@ -382,7 +380,7 @@ class Tree:
     def _text(self, labels: list[str], name_first: bool) -> str:
         kind, start, vertex = (array.tolist() for array in self.shape[:3])
         names = [labels[v] if k == LEAF else KINDS[k] for k, v in zip(kind, vertex, strict=True)]
-        return nested_text(list(map(range, start, start[1:])), names, name_first)
+        return nested_text(list(map(range, start[:-1], start[1:], strict=True)), names, name_first)
 
     @cached_property
     def _leaves(self) -> NDArray[np.intp]:
@@ -429,12 +427,12 @@ class Node:
         return KINDS[int(self.tree.shape.kind[self.number])]
 
     @property
-    def children(self) -> tuple["Node", ...]:
+    def children(self) -> tuple[Node, ...]:
         """The nodes just below, in the order of their earliest vertices."""
         return tuple(Node(self.tree, x) for x in self._below())
 
     @property
-    def parent(self) -> "Node | None":
+    def parent(self) -> Node | None:
         """The node just above, or None for the root."""
         return Node(self.tree, int(self.tree.places.parent[self.number])) if self.number else None
 
@@ -507,7 +505,7 @@ class Node:
         return f"<{self.kind} node {self.number}: {self.size:,} vertices in {children:,} children>"
 
 
-def _read_only(fields: Arrays) -> Arrays:
+def _read_only[Arrays: (Shape, Places, Outer)](fields: Arrays) -> Arrays:
     for array in fields:
         array.setflags(write=False)
     return fields

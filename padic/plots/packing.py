@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection
 from numpy.typing import NDArray
 
-Points = NDArray[np.complex128]
-Radii = NDArray[np.float64]
+type Points = NDArray[np.complex128]
+type Radii = NDArray[np.float64]
 
 MAX_RING = 10  # More equal circles in one ring would leave too large a hole.
 GOLDEN_ANGLE = np.pi * (3 - 5**0.5)

@@ -43,7 +43,7 @@ class Study:
         """The number of people."""
         return len(self.network.labels)
 
-    def afresh(self, purpose: int, realizations: int, Rs: Array | None = None) -> "Study":
+    def afresh(self, purpose: int, realizations: int, Rs: Array | None = None) -> Study:
         """Return the same with other draws, and perhaps at other values of R."""
         rates = self.rates if Rs is None else rates_for(Rs, self.weights, self.n)
         Rs, seed = self.Rs if Rs is None else Rs, derive(self.seed, PEOPLE + purpose)

@@ -46,7 +46,7 @@ HEAVY, HEAVY_ON_A_GRID = 0.3, 1.5
 SECONDS_PER_PERSON = 1e-8  # In one draw; rough, as measured.
 CACHED = 2**15  # More links than this outgrow the cache, and are asked for early.
 HALF = np.uint64(32)  # A random word makes two coins.
-Words = NDArray[np.uint64]  # Edges, each with its two ends in one word.
+type Words = NDArray[np.uint64]  # Edges, each with its two ends in one word.
 
 
 class Draws(NamedTuple):
@@ -70,7 +70,7 @@ class Draws(NamedTuple):
         count = len(self.largest)
         means, squares = self.sums[grid] / count
         errors = np.sqrt(np.maximum(squares - means**2, 1 / count) / (count - 1))
-        return list(map(Estimate, means.tolist(), errors.tolist()))
+        return list(map(Estimate, means.tolist(), errors.tolist(), strict=True))
 
     def law(self, grid: int, n: int) -> Array:
         """Return the chance that an outbreak has each size from 1 to n, at one rate."""

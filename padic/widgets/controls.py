@@ -74,8 +74,8 @@ class Choice(ipywidgets.HBox):  # type: ignore[misc]
         words: str,
         options: dict[str, Any],
         controls: dict[str, Any],
-        edited: Callable[["Choice"], None],
-        chosen: Callable[["Choice"], None],
+        edited: Callable[[Choice], None],
+        chosen: Callable[[Choice], None],
     ) -> None:
         self.words, self.options, self.controls = words, options, controls
         for control in controls.values():

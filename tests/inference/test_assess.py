@@ -95,7 +95,7 @@ def test_the_power_is_that_at_the_datas_own_size_and_density(hong_kong):
     ],
 )
 def test_the_words_follow_the_fields(hong_kong, found, opening):
-    tests = tuple(map(ChanceTest, LADDER, found))
+    tests = tuple(map(ChanceTest, LADDER, found, strict=True))
     text = replace(hong_kong, tests=tests).verdict
     assert text.startswith(opening) and f"The p-value is {max(found)}:" in text
     assert ("R = " in text) == (max(found[2:]) > 0.05)

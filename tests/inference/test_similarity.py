@@ -25,7 +25,7 @@ KERNELS = {
 def test_scores_match_their_definitions(sizes, kernel, draws):
     seen = Observation(41, sizes)
     samples = ER(41, 0.02).largest_components(draws, k=6, seed=1).tolist()
-    each = [list(map(KERNELS[kernel], row, seen.sizes)) for row in samples]
+    each = [list(map(KERNELS[kernel], row, seen.sizes, strict=False)) for row in samples]
     for metric, scores in (("S", np.mean(each, axis=1)), ("T", np.prod(each, axis=1))):
         expected = scores.mean(), scores.std(ddof=1) / draws**0.5
         found = similarity(samples, seen, metric, kernel=kernel)
