@@ -4,6 +4,7 @@ import ast
 import inspect
 import pkgutil
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -193,8 +194,10 @@ def test_the_environments_agree(file, package):
     assert (pip, editable) == ("pip", {"pip": [f"-e {package}"]})
 
 
-def test_what_binder_would_build():
-    options = ["--no-build", "--user-id", "1000", "--user-name", "jovyan", str(ROOT)]
+def test_what_binder_would_build(tmp_path):
+    """Binder gets a clone, which has no virtual environment with links that lead out of it."""
+    clone = shutil.copytree(ROOT, tmp_path / "clone", ignore=shutil.ignore_patterns(".*"))
+    options = ["--no-build", "--user-id", "1000", "--user-name", "jovyan", str(clone)]
     command = [sys.executable, "-m", "repo2docker", *options]
     recipe = subprocess.check_output(command, text=True, stderr=subprocess.STDOUT)
     steps = [

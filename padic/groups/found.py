@@ -287,7 +287,8 @@ def find_groups(
         Undirected. Self-loops are ignored, and the weights of repeated edges add up.
     weight : str or None
         The edge attribute that says how strong a link is, or None to ignore any. Only the order of
-        the weights counts, and they are left aside unless they make the groups clearer.
+        the weights counts, and they are left aside unless they make the groups clearer. So groups
+        that differ in nothing else need far heavier links inside.
     seed : int, optional
         The same seed gives the same result, on any workers and in any order of the vertices and
         edges. By default it is fresh.

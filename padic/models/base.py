@@ -43,7 +43,7 @@ class Model(ABC):
     Attributes
     ----------
     n : int
-        The number of vertices.
+        The number of vertices, at most 10^8.
     """
 
     DENSITY: ClassVar[str]
