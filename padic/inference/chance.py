@@ -165,7 +165,7 @@ def _partial_chains(
 def _recorded_chains(recording: Recording, R: float, k: float, **seen: Any) -> Sampler:
     summary = recording.summary
     chains = ObservedChains(summary.n, R, k, smallest=recording.smallest, **seen)
-    if chains.chances().sum() < RARELY_LISTED:  # Ended chains at R = 1 reach any size.
+    if chains.chances.sum() < RARELY_LISTED:  # Ended chains at R = 1 reach any size.
         chains = ObservedChains(summary.n, 1, k, smallest=recording.smallest)
     return summary.cut(chains.sampler(summary.k, summary.bins))
 

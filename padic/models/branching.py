@@ -14,7 +14,7 @@ from padic.models.base import Floats
 from padic.models.sampler import Sampler, sizes_of_stream
 
 MAX_CHAIN = 2**14  # The largest chain that `ObservedChains` draws.
-NEWTON_STEPS = 12  # For the generating function of ended chains, which is a fixed point.
+NEWTON_STEPS = 12  # At most, for the generating function of ended chains, which is a fixed point.
 DAMPING = 1e-4  # What a power series' terms shrink by, halfway round the circle of `_circle`.
 RESOLUTION = 1e-11  # A smaller term is the transform's rounding error.
 SECONDS_PER_CASE = 6e-9  # Rough, as measured.
@@ -53,7 +53,10 @@ def recorded_sizes(top: int, R: float, k: float, found: float, generations: rang
     if generations is None:
         for _ in range(NEWTON_STEPS):
             image = grown(value)
-            value += (image - value) / (1 - image * R / (1 + R / k * (1 - value)))
+            step = (image - value) / (1 - image * R / (1 + R / k * (1 - value)))
+            value += step
+            if abs(step).max() < RESOLUTION:  # Each step squares the error.
+                break
         return _coefficients(value, top)
     latest = x
     for generation in range(1, generations.stop):
@@ -80,8 +83,9 @@ class ObservedChains:
     generations: range | None = None
     smallest: int = 1
 
+    @functools.cached_property
     def chances(self) -> Floats:
-        """Return the chance that a chain is recorded with each size from 0 up that n allows."""
+        """The chance that a chain is recorded with each size from 0 up that n allows."""
         top = min(self.n, MAX_CHAIN)
         law = recorded_sizes(top, self.R, self.k, self.found, self.generations)
         law *= 1 - (1 - self.reported) ** np.arange(top + 1)
@@ -89,9 +93,8 @@ class ObservedChains:
         return law
 
     def law(self) -> Floats:
-        """Return the same among the chains that are recorded."""
-        chances = self.chances()
-        return np.asarray(chances / chances.sum())
+        """Return those chances among the chains that are recorded."""
+        return np.asarray(self.chances / self.chances.sum())
 
     def sampler(self, k: int, bins: tuple[int, ...]) -> Sampler:
         """Return a sampler of the k largest sizes and the counts between `bins`."""
