@@ -32,6 +32,28 @@ def sources():
         pytest.skip("PADIC_DATA names no folder with the source networks")
 
 
+@pytest.fixture(scope="module")
+def small_budgets():
+    """A tenth of the draws behind a test of sizes, for files that check neither level nor power."""
+    from padic.inference import classifier, size_test
+
+    def forget():
+        size_test.size_test.cache_clear()
+        size_test.train.cache_clear()
+
+    budgets = {
+        size_test: ("TRAINING_ROWS", "TRAINING_VERTICES", "TESTED_VERTICES", "MOST_SIMULATIONS"),
+        classifier: ("ROWS", "HIERARCHY_ROWS", "CHECKED_ROWS"),
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        for module, names in budgets.items():
+            for name in names:
+                patch.setattr(module, name, getattr(module, name) // 10)
+        forget()
+        yield
+    forget()
+
+
 @pytest.fixture(scope="module")  # Playwright's event loop must not outlive its own tests.
 def lab(tmp_path_factory):
     """JupyterLab and a browser: see `tests/browser.py`."""

@@ -13,6 +13,8 @@ import padic
 from padic import progress
 from padic.inference import size_test
 
+pytestmark = pytest.mark.usefixtures("small_budgets")
+
 SEEN = padic.Observation(60, [19, 9, 6])
 
 

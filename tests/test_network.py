@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from padic import Network, Observation, assess, find_groups
 
+pytestmark = pytest.mark.usefixtures("small_budgets")
+
 EDGES = st.lists(st.tuples(st.integers(0, 7), st.integers(0, 7), st.integers(1, 99)), min_size=1)
 
 

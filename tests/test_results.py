@@ -16,6 +16,8 @@ from padic.plots.style import png
 from padic.shown import as_html
 from tests import oracles
 
+pytestmark = pytest.mark.usefixtures("small_budgets")
+
 CLUB = nx.karate_club_graph()
 BLOCKS = nx.ring_of_cliques(4, 8)
 NAMES = {"<b>ward</b> $x$": {v: f"$\\nope{v // 8}$" for v in BLOCKS}}

@@ -8,6 +8,8 @@ import pytest
 from padic import PARG, UnclearFile, export, read_network
 from tests import oracles
 
+pytestmark = pytest.mark.usefixtures("small_budgets")
+
 NAMES = [f"g{i}" for i in range(12)]
 MATRIX = pd.DataFrame(oracles.correlations(12, 20, np.random.default_rng(1)), NAMES, NAMES)
 PAIRS = pd.DataFrame(

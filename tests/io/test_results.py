@@ -13,6 +13,8 @@ import pytest
 import padic
 from padic.io import export, read_network
 
+pytestmark = pytest.mark.usefixtures("small_budgets")
+
 LABELS = ["=1+1", "<b>", "$x$", "001", "O'Neil (2); x", "@SUM(A1)", "Łódź"]
 
 

@@ -18,6 +18,8 @@ from padic.io.reading import QUESTIONS
 from padic.widgets.controls import control_for
 from padic.widgets.upload import Workbench
 
+pytestmark = pytest.mark.usefixtures("small_budgets")
+
 EXAMPLE = "from,to,minutes\na,b,30\nb,c,20\nd,e,5\n"
 SCHOOL = padic.PARG("2.3.10_11", p=0.12).graph(seed=1)
 CONTACTS = "\n".join(["from,to", *(f"p{u},p{v}" for u, v in SCHOOL.edges)])
