@@ -156,7 +156,7 @@ if has_data:
 
 # %% tags=["nbval-ignore-output"]
 def draw(R, remaining):
-    options = {"remaining": remaining, "people": 0, "realizations": 4000, "seed": 1}
+    options = {"remaining": remaining, "people": 0, "realizations": 2000, "seed": 1}
     found = simulate_outbreaks(school, R, groups=classes, **options)
     fig, ax = plots.figure(width=7, height=3.4)
     plots.outbreak_sizes(ax, found)

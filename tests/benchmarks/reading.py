@@ -42,7 +42,10 @@ def run():
             def peer(weight=weight):
                 return nx.from_pandas_edgelist(pd.read_csv(path), edge_attr=weight)
 
+            def read(weight=weight):
+                return read_network(path, repeats="max" if weight else None)
+
             # By turns, as the time of so much allocation drifts from run to run.
-            times = [(settled(lambda: read_network(path)), settled(peer)) for _ in range(3)]
+            times = [(settled(read), settled(peer)) for _ in range(3)]
             ours, theirs = np.min(times, axis=0)
             yield Row(f"read {edges:,} edges: {case}", ours, "pandas + networkx", theirs, 0.8)
