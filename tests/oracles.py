@@ -160,6 +160,7 @@ def dated_outbreak(R, k, interval, rng, introductions=10, cases=300, days=150):
     graph = nx.DiGraph(edge_kind="infections")
     while waiting and waiting[0][0] < days + 1:
         (time, infector), case = heapq.heappop(waiting), len(graph)
+        assert case < 100 * cases, "these intervals let chains run back in time without end"
         graph.add_node(case, onset=math.floor(time))
         if infector >= 0:
             graph.add_edge(infector, case)

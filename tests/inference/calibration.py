@@ -14,12 +14,13 @@ from tests import oracles
 
 KINDS = ("largest sizes", "all sizes", "graph")
 POWER_AGAINST_ER = {("8.17_59", 1.49): (0.27, 0.47, 0.87), ("7.20_179", 1.9): (0.85, 0.92, 0.98)}
-INTERVALS = {  # Serial intervals, in days. The last puts a tenth of onsets before the infector's.
+INTERVALS = {  # Serial intervals, in days. The last puts 8% of onsets before the infector's.
     "gamma": lambda rng: rng.gamma(4, 1.25),
     "log-normal": lambda rng: rng.lognormal(1.4, 0.6),
     "uniform": lambda rng: rng.uniform(2, 12),
     "two peaks": lambda rng: rng.normal(rng.choice([4, 12]), 1),
-    "normal": lambda rng: rng.normal(4.5, 3.5),
+    # Its mean must exceed sqrt(2 log R) deviations, or chains run back in time without end.
+    "normal": lambda rng: rng.normal(5, 3.5),
 }
 
 
