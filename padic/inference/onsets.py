@@ -94,14 +94,15 @@ def fit_dated(
     lengths = _tallied(links.shares[is_timed], np.rint(intervals / step).clip(-1))
     cutoffs = _tallied(links.shares[is_timed], waits[links.infectors[is_timed]])
 
-    def likelihood(point: Array) -> float:
-        (R, k), law = np.exp(point[:2]), _SerialLaw.at(point)
-        logs = cases[0] @ log_offspring(cases[2], 1, shown * R * law.up_to(cases[1]), k)
-        logs += lengths[0] @ np.log(law.of(lengths[1])) - cutoffs[0] @ np.log(law.up_to(cutoffs[1]))
+    def likelihood(points: Array) -> Array:
+        logged = points.T[..., None]  # Each parameter as a column, with a row for each point.
+        (R, k), law = np.exp(logged[:2]), _SerialLaw.at(logged)
+        logs = log_offspring(cases[2], 1, shown * R * law.up_to(cases[1]), k) @ cases[0]
+        logs += np.log(law.of(lengths[1])) @ lengths[0] - np.log(law.up_to(cutoffs[1])) @ cutoffs[0]
         if not has_singles:
             log_none = -k * np.log1p(shown * R * law.up_to(firsts[1]) / k)
-            logs -= firsts[0] @ np.log(LEAST_CHANCE - np.expm1(log_none))
-        return float(logs)
+            logs -= np.log(LEAST_CHANCE - np.expm1(log_none)) @ firsts[0]
+        return logs
 
     backwards = int(np.sum(intervals < 0))
     start = [0, 0, math.log(intervals[intervals > 0].mean() / step), 1, 0]
@@ -118,14 +119,14 @@ def fit_dated(
 class _SerialLaw(NamedTuple):
     """The law of the serial interval, rounded to whole steps. All below 0 count as -1."""
 
-    mean: float
-    shape: float
-    power: float
-    backwards: float
+    mean: Array
+    shape: Array
+    power: Array
+    backwards: Array | float
 
     @classmethod
     def at(cls, point: Array) -> _SerialLaw:
-        mean, shape, power = np.exp(point[2:5]).tolist()
+        mean, shape, power = np.exp(point[2:5])
         return cls(mean, shape, power, expit(point[5]) if len(point) > 5 else 0)
 
     def _standard(self, times: Array) -> Array:
@@ -137,7 +138,7 @@ class _SerialLaw(NamedTuple):
         return np.asarray(self.backwards + (1 - self.backwards) * later + LEAST_CHANCE)
 
     def of(self, steps: Array) -> Array:
-        ends = self._standard(np.maximum([steps - 0.5, steps + 0.5], 0))
+        ends = [self._standard(np.maximum(steps + half, 0)) for half in (-0.5, 0.5)]
         below, above = gammainc(self.shape, ends), gammaincc(self.shape, ends)
         # Far out in a tail, only one of the two keeps its digits.
         later = np.where(steps < self.mean, below[1] - below[0], above[0] - above[1])

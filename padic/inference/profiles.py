@@ -1,9 +1,11 @@
 """Maximum likelihood, with 95% profile intervals."""
 
+import functools
 import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from scipy.optimize import brentq, minimize, minimize_scalar
 
 from padic.estimates import DROP, Interval
@@ -14,6 +16,7 @@ type Ends = tuple[float, float]
 LOG_R = math.log(1e-8), math.log(1e3)
 LOG_K = math.log(1e-8), math.log(1e5)
 PRECISION = 1e-4  # Of the search, in logs. An estimate below it is 0.
+NUDGE = 1.5e-8  # The step of a difference quotient: the root of a float's precision.
 
 
 def maximise(likelihood: Callable[[float, float], float]) -> tuple[Interval, Interval]:
@@ -30,18 +33,26 @@ def maximise(likelihood: Callable[[float, float], float]) -> tuple[Interval, Int
     log_R = best_R(log_k)[0]
     edge = (end for end in LOG_R if likelihood(math.exp(end), math.exp(log_k)) > top - PRECISION)
     return (
-        _interval(lambda x: best_k(x)[1] - top + DROP, next(edge, log_R), LOG_R),
-        _interval(lambda x: best_R(x)[1] - top + DROP, log_k, LOG_K),
+        _interval(lambda x: top - best_k(x)[1], next(edge, log_R), LOG_R),
+        _interval(lambda x: top - best_R(x)[1], log_k, LOG_K),
     )
 
 
 def maximise_many(
-    likelihood: Callable[[Any], float], start: Any, bounds: list[Ends], wanted: int
+    likelihood: Callable[[Any], Any], start: Any, bounds: list[Ends], wanted: int
 ) -> tuple[Any, list[Interval]]:
-    """Return the best point, whose parameters are logs, and intervals for the first few."""
+    """Return the best point, whose parameters are logs, and intervals for the first few.
+
+    The `likelihood` takes a point in each row, so that one call gives a height and its slopes.
+    """
+    nudges = NUDGE * np.eye(len(bounds) + 1, len(bounds), k=-1)
+
+    def loss_and_slopes(point: Any) -> tuple[float, Any]:
+        losses = -likelihood(point + nudges)
+        return losses[0], (losses[1:] - losses[0]) / NUDGE
 
     def climb(point: Any, limits: list[Ends]) -> tuple[Any, float]:
-        found = minimize(lambda x: -likelihood(x), point, method="SLSQP", bounds=limits)
+        found = minimize(loss_and_slopes, point, jac=True, method="SLSQP", bounds=limits)
         return found.x, -found.fun
 
     best, top = climb(start, bounds)
@@ -49,13 +60,13 @@ def maximise_many(
     def interval(index: int) -> Interval:
         reached = [best]
 
-        def margin(value: float) -> float:
+        def fall(value: float) -> float:
             nearest = min(reached, key=lambda point: abs(point[index] - value))
             point, height = climb(nearest, [*bounds[:index], (value, value), *bounds[index + 1 :]])
             reached.append(point)
-            return height - top + DROP
+            return top - height
 
-        return _interval(margin, best[index], bounds[index])
+        return _interval(fall, best[index], bounds[index])
 
     return best, [interval(index) for index in range(wanted)]
 
@@ -65,8 +76,13 @@ def _peak(function: Callable[[float], float], ends: Ends) -> tuple[float, float]
     return found.x, -found.fun
 
 
-def _interval(margin: Callable[[float], float], peak: float, ends: Ends) -> Interval:
-    """Step outwards from the peak until the `margin` over the 95% level is used up."""
+def _interval(fall: Callable[[float], float], peak: float, ends: Ends) -> Interval:
+    """Step outwards from the peak until the likelihood's `fall` reaches the 95% level."""
+
+    @functools.cache
+    def margin(x: float) -> float:
+        """The fall is near a parabola. Its root is near a line, whose zero takes few steps."""
+        return math.sqrt(DROP) - math.sqrt(max(fall(x), 0))
 
     def limit(end: float) -> float:
         inner, step = peak, math.copysign(0.5, end - peak)
