@@ -21,7 +21,7 @@
 #
 # > **Private data belong in a local run.** On a public Binder, a file that you upload leaves your
 # > machine for someone else's server. When JupyterLab runs on your own computer, it goes nowhere.
-# > An upload must be under 10 MB, and may be gzipped. The report holds no row of your file, and
+# > An upload must be under 200 MB, and may be gzipped. The report holds no row of your file, and
 # > each download that lists people says so.
 
 # %%

@@ -37,10 +37,11 @@ _OUTDATES = {  # An answer on the left makes the earlier ones on the right void.
 }
 _OF_GRAPH = ("edge_kind", "fragments", "padic_reading")  # The attributes that an analysis reads.
 OF_LINKS = ("weight", "correlation", "distance", "infector")
+UPLOAD_MEGABYTES = 200  # A file is held several times over, and Binder gives 2 GB.
 
 
 class Upload(NamedTuple):
-    """A file in memory. Its content is None if it was announced, but never arrived."""
+    """A file in memory. Its content is None if it is too large, or did not arrive whole."""
 
     name: str
     content: bytes | None
@@ -48,7 +49,7 @@ class Upload(NamedTuple):
     def open(self) -> io.BytesIO:
         """Return it as an open file."""
         if self.content is None:
-            raise question("not_arrived", file=self.name)
+            raise question("not_arrived", file=self.name, limit=UPLOAD_MEGABYTES)
         file = io.BytesIO(self.content)
         file.name = self.name
         return file

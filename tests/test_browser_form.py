@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import padic
+from padic.inquiry import UPLOAD_MEGABYTES
 from tests.browser import PANEL, run_all, save_and_reload, set_theme
 
 NOTEBOOK = Path(__file__).resolve().parents[1] / "notebooks" / "01-your-own-network.ipynb"
@@ -74,9 +75,7 @@ def look(page, name):
 
 def test_it_starts_in_view_on_an_example_with_groups(page):
     expect(page.get_by_role("button", name="Run the test")).to_be_in_viewport()
-    picker = page.get_by_role("button", name="Upload links")
-    expect(picker).to_have_attribute("title", "Upload links or cases")
-    expect(picker).to_have_css("font-size", "0px")  # Its own text, which ends in "(0)".
+    expect(page.get_by_role("button", name="Upload links")).to_have_text("Upload links or cases")
     assert page.locator('.padic-live [title="null"]').count() == 0
     kept = report(page)
     assert "fall into groups" in kept and "What keeping the groups apart would do" in kept
@@ -171,10 +170,20 @@ def test_a_workbook_of_cases_leads_to_r_and_k(page, tmp_path):
     assert "could be chance" in kept and "R = " in kept and "Wuhan, Hubei" in kept
     look(page, "cases")
 
-    (file := tmp_path / "big.csv").write_text("from,to,note\n" + f"a,b,{'x' * 1000}\n" * 12_000)
-    upload(page, "Upload links", file)
-    shown(page, "'big.csv' has not arrived")
-    expect(page.get_by_role("link", name="Download the report")).to_have_count(0)
+
+def test_a_file_past_jupyters_10_mb_arrives_and_one_past_the_limit_is_refused(page, tmp_path):
+    rows = "".join(f"a{i},b{i},{'x' * 1000}\n" for i in range(12_000))
+    big = written(tmp_path / "big.csv", "from,to,note\n" + rows)
+    with open(huge := tmp_path / "huge.csv", "wb") as file:
+        file.truncate(UPLOAD_MEGABYTES * 10**6 + 1)
+    for _ in range(2):
+        upload(page, "Upload links", big)
+        shown(page, "Clusters: 12,000")
+        expect(page.get_by_role("link", name="Download the report")).to_have_count(0)
+        upload(page, "Upload links", huge)
+        shown(page, "'huge.csv' has not arrived")
+    upload(page, "Upload links", written(tmp_path / "empty.csv", ""))
+    shown(page, "is empty")
 
 
 def test_two_files_lead_to_tested_groups_and_a_slider(page, tmp_path):

@@ -1,4 +1,4 @@
-"""The form's single controls: upload buttons, and a row for each way to answer a question."""
+"""The form's single controls, such as a row for each way to answer a question."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,64 +6,23 @@ from html import escape
 from typing import Any
 
 import ipywidgets
-import traitlets
 
-from padic.inquiry import Inquiry, Upload
+from padic.inquiry import Inquiry
 from padic.io.reading import QUESTIONS
 from padic.io.words import column_name
 from padic.network import EDGE_KINDS
 
 WRAP = {"flex_flow": "row wrap", "align_items": "center"}
-# ipywidgets ends an upload button's text in "(0)", so its tooltip is shown in place of that text.
 STYLE = """<style>
-.padic-upload { font-size: 0 !important }
-.padic-upload::after { content: attr(title) / ""; font-size: var(--jp-widgets-font-size) }
 .padic-live .jp-RenderedHTMLCommon :is(td, th) { text-align: left; max-width: 40em }
 .padic-live .jp-RenderedHTMLCommon table { margin-left: 0; table-layout: auto }
 </style>"""
-_SURE_TO_ARRIVE = 10**7  # Bytes.
 _COLUMNS = {  # What to call the columns, by the kind of table.
     "edge list": {"source": "One", "target": "The other"},
     "line list": {"source": "Infector", "target": "Case"},
     None: {"source": "Member", "target": "Linked to", "group": "Group", "weight": "Column"},
 }
 _WHOLE_NUMBERS = {"smallest": "Listed from this size up", "nodes": "Members in total"}
-
-
-class Picker(ipywidgets.Box):  # type: ignore[misc]
-    """An upload button that hands each file to `take`, even the same one again.
-
-    Jupyter drops a message of over 10 MB and tells nobody. So a file's name and size are sent
-    ahead in `chosen`, which may be all that the kernel hears.
-    """
-
-    chosen: Any = traitlets.List().tag(sync=True)
-
-    def __init__(self, label: str, take: Callable[[Upload], None]) -> None:
-        super().__init__()
-        self.label, self.take, self.link = label, take, None
-        self._renew()
-        self.observe(self._announced, names="chosen")
-
-    def _renew(self) -> None:
-        """A used button sends nothing after a dropped message, or for an unchanged file."""
-        if self.link:
-            self.link.close()
-        look = {"description": self.label, "tooltip": self.label, "layout": {"width": "auto"}}
-        self.button = ipywidgets.FileUpload(**look).add_class("padic-upload")
-        self.button.observe(self._arrived, names="value")
-        put(self, [self.button])
-        self.link = ipywidgets.jsdlink((self.button, "value"), (self, "chosen"))  # Without content.
-
-    def _announced(self, change: Any) -> None:
-        for file in (file for file in change["new"] if file["size"] > _SURE_TO_ARRIVE):
-            self._renew()
-            self.take(Upload(file["name"], None))
-
-    def _arrived(self, change: Any) -> None:
-        for file in change["new"]:
-            self._renew()
-            self.take(Upload(file["name"], bytes(file["content"])))
 
 
 class Choice(ipywidgets.HBox):  # type: ignore[misc]

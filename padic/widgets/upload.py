@@ -21,7 +21,6 @@ from padic.widgets.controls import (
     STYLE,
     WRAP,
     Choice,
-    Picker,
     button,
     close,
     control_for,
@@ -31,6 +30,7 @@ from padic.widgets.controls import (
 )
 from padic.widgets.downloads import Downloads
 from padic.widgets.explorer import Explorer, in_place, show_with_still
+from padic.widgets.picker import Picker
 
 _ONLY_FOR = {"onset": "infections", "cuts": "distances", "R": "contacts"}  # By the kind of link.
 _FILES = {"people": "People", "previous": "Earlier clusters"}

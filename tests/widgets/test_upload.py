@@ -31,10 +31,14 @@ def form():
     return Workbench("example.csv", EXAMPLE, weight="minutes", threshold=15, nodes=8)
 
 
+def send_piece(picker, name, content, size, start=0, last=True):
+    piece = {"name": name, "size": size, "start": start, "last": last}
+    picker._handle_custom_msg(piece, [memoryview(content)])
+
+
 def send(picker, name, content):
     content = content.encode() if isinstance(content, str) else content
-    file = dict(name=name, type="", size=len(content), content=memoryview(content))
-    picker.button.value = [file | {"last_modified": datetime.datetime(2024, 1, 1)}]
+    send_piece(picker, name, content, len(content))
 
 
 def choose(box, words, *values):
@@ -464,11 +468,19 @@ def test_a_wrong_file_leaves_the_form_working_and_no_old_result(form, content):
     assert asked(form) == "" and form.seen.sizes == (3, 2)
 
 
-def test_a_file_too_large_to_arrive_puts_the_last_one_away(form):
-    jammed = form.links.button
-    form.links.set_state({"chosen": [{"name": "big.csv", "size": 12 * 10**6, "content": {}}]})
-    assert "'big.csv' has not arrived" in asked(form) and form.seen is None
-    assert form.links.button is not jammed
+def test_a_file_that_lacks_a_piece_is_not_read_and_puts_the_last_one_away(form):
+    send_piece(form.links, "cut.csv", b"from,to\n", 16, last=False)
+    assert form.links.text == "Upload links or cases: 50%"
+    send_piece(form.links, "cut.csv", b"c,d\n", 16, start=12)
+    assert "'cut.csv' has not arrived whole" in asked(form) and form.seen is None
+    assert form.links.text == "Upload links or cases"
+
+
+def test_an_upload_that_broke_off_leaves_nothing_in_the_next(form):
+    send_piece(form.links, "cut.csv", b"from,to\nx,y\n", 100, last=False)
+    send_piece(form.links, "whole.csv", b"from,to\na,", 12, last=False)
+    send_piece(form.links, "whole.csv", b"b\n", 12, start=10)
+    assert form.seen.sizes == (2,)
 
 
 def test_no_question_names_an_option_and_each_value_has_a_control(form):
