@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from padic.engine.compiling import kernel
 
 type Ints = NDArray[np.int32]
+type Floats = NDArray[np.float64]
 MAX_ENTRIES = 2**31 - 1  # Vertices, and entries of the matrix, are counted in 32 bits.
 _NO_VERTICES = "the graph has no vertices; it needs at least one"
 

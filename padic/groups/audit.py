@@ -6,9 +6,10 @@ are linked, that rewards sorting the vertices by degree, which makes no groups.
 
 import math
 
+from padic.adjacency import Floats
 from padic.engine.compiling import kernel
 from padic.groups.dendrogram import Nesting
-from padic.groups.louvain import Floats, Weighted
+from padic.groups.louvain import Weighted
 from padic.groups.score import saturation, saturation_of_one
 
 

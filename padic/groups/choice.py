@@ -4,11 +4,12 @@ import functools
 import math
 from typing import NamedTuple
 
+from padic.adjacency import Ints
 from padic.engine.pool import Pool
 from padic.engine.random import derive
 from padic.groups.audit import overrated
 from padic.groups.dendrogram import Nesting, one_group
-from padic.groups.louvain import Ints, Weighted
+from padic.groups.louvain import Weighted
 from padic.groups.search import compile_kernels, search
 from padic.groups.trimming import Trimmed, trim
 from padic.groups.weights import POWERS, weighted

@@ -7,7 +7,7 @@ that do not split stand at all finer levels too.
 
 import numpy as np
 
-from padic.groups.louvain import Floats, Ints
+from padic.adjacency import Floats, Ints
 
 MIN_RISE = 1e-3  # A group lasts at least so long, even where its rate is below its parent's.
 MIN_WORTH = 0.015  # A level must add this share of the worth of all groups. Less varies by seed.

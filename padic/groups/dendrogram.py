@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from padic.adjacency import Floats, Ints
 from padic.engine.compiling import kernel, step
 from padic.groups.linkage import Numbers, average_linkage
-from padic.groups.louvain import Floats, Ints, Weighted, contract
+from padic.groups.louvain import Weighted, contract
 from padic.groups.score import edge_score, exposure, log_factorial, split_cost, tree_score
 
 MIN_CONTRAST = 1.5  # A group's chance of a link differs from its parent's by at least this factor.

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaln
 
+from padic.adjacency import Floats
 from padic.groups.dendrogram import MIN_CONTRAST, Nesting
-from padic.groups.louvain import Floats
 from padic.groups.score import node_score
 
 MARGIN = 3.0  # In nats: an inner node that gains less is there one time in twenty by chance.

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.engine.compiling import kernel, routine
-from padic.groups.louvain import Floats, Weighted
+from padic.groups.louvain import Weighted
 
 type Numbers = NDArray[np.int64]
 NONE = -1

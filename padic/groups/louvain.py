@@ -6,10 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from padic.adjacency import Floats, Ints
 from padic.engine.compiling import kernel
-
-type Ints = NDArray[np.int32]
-type Floats = NDArray[np.float64]
 
 MAX_VISITS = 20  # For each vertex, on average. Later moves gain next to nothing.
 ROUNDING = 1e-9  # The gain that a move needs, so that rounding error makes none.

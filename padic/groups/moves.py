@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from padic.adjacency import Floats, Ints
 from padic.engine.compiling import kernel, step
 from padic.engine.pool import stop_flag
 from padic.engine.random import Word, uniform
 from padic.groups.dendrogram import Nesting
-from padic.groups.louvain import Floats, Ints, Weighted
+from padic.groups.louvain import Weighted
 
 PSEUDOCOUNT = 0.1  # Added to each size, so that a group may empty and fill again.
 BURN_IN, SWEEPS = 20, 200  # Of the sweeps that measure confidence.

@@ -6,10 +6,11 @@ scattered among the true groups, so pruning a dendrogram cannot join them again.
 
 import numpy as np
 
+from padic.adjacency import Floats, Ints
 from padic.engine.compiling import kernel
 from padic.groups.dendrogram import DEGREE, INSIDE, SIZE, SQUARES, leaf_score, summed
 from padic.groups.linkage import Numbers
-from padic.groups.louvain import Floats, Ints, Weighted, renumber
+from padic.groups.louvain import Weighted, renumber
 from padic.groups.score import edge_score, exposure, log_factorial, split_cost
 
 

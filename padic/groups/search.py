@@ -5,10 +5,11 @@ import operator
 
 import numpy as np
 
+from padic.adjacency import Ints
 from padic.groups.audit import overrated
 from padic.groups.dendrogram import Nesting, nest
 from padic.groups.flattening import flatten, margin
-from padic.groups.louvain import Ints, Weighted, louvain, renumber
+from padic.groups.louvain import Weighted, louvain, renumber
 from padic.groups.moves import move
 from padic.groups.pooling import pooled
 from padic.groups.trimming import trim

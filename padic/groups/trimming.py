@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats, Ints
 from padic.engine.compiling import kernel
 from padic.groups.cuts import last_levels
 from padic.groups.dendrogram import MIN_CONTRAST, Nesting
-from padic.groups.louvain import Floats, Ints, Weighted
+from padic.groups.louvain import Weighted
 
 SMALLEST = 3  # Two vertices are a link, and no group.
 FAR_SPARSER = 10  # By this factor than its siblings, a group is only what they leave over.

@@ -8,7 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from padic.groups.louvain import Floats, Weighted
+from padic.adjacency import Floats
+from padic.groups.louvain import Weighted
 from padic.network import Network
 
 POWERS = (0.25, 1.0, 4.0)  # From slighting only the weakest links to heeding only the strongest.

@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
+from padic.adjacency import Floats
 from padic.inference.nulls import Null, Parameter, by_ratio
 from padic.inference.observation import Observation
 from padic.inference.recording import Recording
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 from padic.models.branching import ObservedChains
 from padic.models.chains import Chains
 from padic.models.er import ER

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.estimates import LEVEL
 from padic.inference.summary import Summary
-from padic.models.base import Floats
 
 # These were tuned for the power at n = 136, within a few seconds of training.
 LEARNING_RATES = (0.01, 0.01, 0.006, 0.004, 0.003, 0.002, 0.001, 0.0005, 0.0002, 0.0001)

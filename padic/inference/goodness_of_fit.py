@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from padic.adjacency import Floats
 from padic.engine.random import derive
 from padic.estimates import LEVEL
 from padic.inference.monte_carlo import TIE
 from padic.inference.search import Candidate, Search
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 
 SCREEN = 0.01  # The part of the level that the first stage spends.
 SCREEN_DRAWS, FULL_DRAWS = 99, 499

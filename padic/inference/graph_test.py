@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from padic.adjacency import Floats
 from padic.engine.census import column
 from padic.engine.pool import Pool, chunks
 from padic.engine.random import derive
@@ -18,7 +19,7 @@ from padic.inference.chance import EQUAL_MIXING
 from padic.inference.monte_carlo import CLOSE_CALL_DRAWS, PLAIN, is_close
 from padic.inference.nulls import Null
 from padic.inference.observation import Observation, observe_network
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 from padic.models.sampler import Sampler
 from padic.network import Network
 

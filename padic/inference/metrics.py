@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import gammaln
 
+from padic.adjacency import Floats
 from padic.checks import check_int, check_option, check_positive
 from padic.engine.census import column
 from padic.inference.observation import Observation
 from padic.inference.summary import LEADING, Summary, fibonacci_bins
-from padic.models.base import Floats
 
 METRICS = ("S", "T", "binned", "distance")
 KERNELS = ("gaussian", "poisson")

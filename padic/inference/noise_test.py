@@ -14,6 +14,7 @@ from scipy.optimize import brentq
 from scipy.special import betainc, betaincinv
 from threadpoolctl import threadpool_limits
 
+from padic.adjacency import Floats
 from padic.engine.pool import Pool
 from padic.engine.random import derive
 from padic.groups.found import Groups, groups_of
@@ -21,7 +22,6 @@ from padic.inference.graph_test import FEWEST_DRAWS, PILOT_DRAWS
 from padic.inference.monte_carlo import PLAIN
 from padic.inference.nulls import Null, Parameter
 from padic.inference.observation import Observation
-from padic.models.base import Floats
 from padic.network import Network
 
 MEASUREMENTS = Parameter(

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.inference.observation import Observation
 from padic.inference.summary import SHORT_LIST, Summary
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 from padic.models.sampler import Sampler
 
 BIN_RATIO = 1.25  # Each class of sizes is so much wider than the last.

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from padic.adjacency import Floats
 from padic.engine.pool import Pool
 from padic.engine.random import derive
 from padic.inference.metrics import Metric, mean_and_error
 from padic.inference.summary import Summary
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 
 MAX_DEGREE = 128.0  # Where a search stops, unless told otherwise; ER is connected long before.
 JUST_UNDER = 1 - 1e-14  # Keeps rounding from carrying a mean degree over a bound.

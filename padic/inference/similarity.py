@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.checks import check_int, check_option
 from padic.estimates import Estimate
 from padic.inference.metrics import Metric, mean_and_error, size_similarity
 from padic.inference.observation import Observation, as_observation
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 
 FAR = 1e-6  # With the default kernel, a size that is 45% off has this similarity.
 

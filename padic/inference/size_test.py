@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
 from padic import progress
+from padic.adjacency import Floats
 from padic.engine.pool import Pool
 from padic.engine.random import derive
 from padic.estimates import LEVEL
@@ -17,7 +18,6 @@ from padic.inference.classifier import LEARNING_RATES, Classifier
 from padic.inference.graph_test import FEWEST_DRAWS
 from padic.inference.monte_carlo import CLOSE_CALL_DRAWS, PLAIN, TIE, is_close
 from padic.inference.recording import Recording
-from padic.models.base import Floats
 
 # The budgets are set for a test of a few seconds. They bear on its power and on its noise.
 TRAINING_ROWS, TRAINING_VERTICES = 100_000, 4 * 10**7  # The most, for each null.

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.engine.census import column
 from padic.inference.observation import Observation
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 from padic.models.graphs import graph_sampler
 from padic.models.sampler import Sampler
 

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.checks import check_float, check_int, check_option, settle
 from padic.engine.compiling import kernel, step
 from padic.engine.edge_set import add, allocate, clear, contains, edge_key
 from padic.engine.random import Word, distinct_pair, draw, stream
 from padic.engine.union_find import UnionFind, batch_size, find, finish, reset, union
 from padic.hierarchy import MAX_VERTICES
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 from padic.models.sampler import Stream
 
 RULES = ("sum", "product", "bohman-frieze")

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.checks import check_int, check_seed
 from padic.engine.pool import Pool
 from padic.engine.random import derive
@@ -23,7 +24,6 @@ from padic.models.sampler import Sampler, Stream, sizes_of_stream
 if TYPE_CHECKING:
     import networkx as nx
 
-type Floats = NDArray[np.float64]
 
 MAX_RESULT_BYTES = 4 * 2**30
 MAX_GRAPH = 2 * 10**7  # Vertices plus edges of a networkx graph, which takes 200 bytes for each.

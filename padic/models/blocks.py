@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.engine.compiling import kernel, step
 from padic.engine.instructions import mul_wide
 from padic.engine.random import (
@@ -37,7 +38,7 @@ from padic.engine.union_find import (
     write_edge,
 )
 from padic.hierarchy import Balls
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 from padic.models.sampler import Stream
 
 SLAB = 2**14  # So many vertices' arrays fit the cache.

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.engine.compiling import kernel
 from padic.engine.random import Word, stream, uniform
 from padic.engine.union_find import LARGEST, UnionFind, finish, reset
-from padic.models.base import Floats
 from padic.models.sampler import Sampler, sizes_of_stream
 
 MAX_CHAIN = 2**14  # The largest chain that `ObservedChains` draws.

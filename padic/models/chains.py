@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.checks import check_float, check_int, settle
 from padic.engine.compiling import kernel, step
 from padic.engine.instructions import mul_wide, prefetch
 from padic.engine.random import Word, draw, peek, stream, urn_draw
 from padic.engine.union_find import STEP, UnionFind, finish, link, reset, snapshot
 from padic.hierarchy import MAX_VERTICES
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 from padic.models.sampler import Stream
 
 POISSON = 1e12  # The k that stands for infinity in arithmetic.

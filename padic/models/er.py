@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from padic.adjacency import Floats
 from padic.checks import check_float, check_int, settle
 from padic.engine.compiling import kernel
 from padic.hierarchy import MAX_VERTICES, Balls
-from padic.models.base import Floats
 from padic.models.blocks import BlockModel
 
 MAX_EXACT = 5000

@@ -4,8 +4,9 @@ import functools
 
 import numpy as np
 
+from padic.adjacency import Floats
 from padic.engine.census import Counts, census, column
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 from padic.models.sampler import Sampler
 
 SECONDS_PER_STEP, SECONDS_PER_PATH = 1e-8, 1e-9  # Rough, as measured.

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.checks import check_float, check_int, check_positive, settle
 from padic.engine.compiling import kernel, routine, step
 from padic.engine.random import Word, stream, uniform
 from padic.engine.union_find import UnionFind, finish, reset, union_all
 from padic.hierarchy import MAX_VERTICES
-from padic.models.base import Floats, Model
+from padic.models.base import Model
 from padic.models.sampler import Stream, room_for, with_capacity
 
 MAX_RADIUS = 300  # The product of two hyperbolic sines must fit a float.

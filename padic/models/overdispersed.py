@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from padic.adjacency import Floats
 from padic.checks import check_float, check_int, settle
 from padic.engine.compiling import kernel
 from padic.engine.random import Word, gamma, poisson, stream, urn_draw
 from padic.engine.union_find import UnionFind, finish, reset, union_all
 from padic.hierarchy import MAX_VERTICES
-from padic.models.base import MAX_STORED_EDGES, Floats, Model
+from padic.models.base import MAX_STORED_EDGES, Model
 from padic.models.sampler import Stream, room_for, with_capacity
 
 MAX_WEIGHT, WEIGHT_PER_DEGREE = 128, 4  # Beyond these, more weight only draws repeats of a hub.

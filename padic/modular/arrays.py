@@ -10,7 +10,6 @@ from padic.engine.compiling import kernel
 
 type Kinds = NDArray[np.int8]
 type Counts = NDArray[np.int64]
-type Floats = NDArray[np.float64]
 
 PRIME, SERIES, PARALLEL, LEAF = range(4)
 KINDS = ("prime", "series", "parallel", "leaf")

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from padic.adjacency import Ints
+from padic.adjacency import Floats, Ints
 from padic.checks import check_seed
 from padic.engine.random import derive
 from padic.modular import growth
-from padic.modular.arrays import LEAF, PARALLEL, PRIME, SERIES, Counts, Floats, Kinds
+from padic.modular.arrays import LEAF, PARALLEL, PRIME, SERIES, Counts, Kinds
 from padic.modular.decomposition import as_tree
 from padic.modular.fitted import FittedModel, is_kept
 from padic.modular.model import INNER, MAX_EXPONENT, ByKind, ModularModel

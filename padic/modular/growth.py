@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from padic.adjacency import Ints
+from padic.adjacency import Floats, Ints
 from padic.engine.compiling import kernel, routine, step
-from padic.modular.arrays import LEAF, PARALLEL, PRIME, SERIES, Counts, Floats, Kinds
+from padic.modular.arrays import LEAF, PARALLEL, PRIME, SERIES, Counts, Kinds
 
 FEWEST = (4, 2, 2)  # The fewest children of each kind of node.
 PATH = FEWEST[PRIME]  # The smallest prime graph is the path of four.

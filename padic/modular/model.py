@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from padic.adjacency import Ints
+from padic.adjacency import Floats, Ints
 from padic.checks import check_float, check_int, check_option, check_seed, settle
 from padic.modular import growth
-from padic.modular.arrays import KINDS, LEAF, Floats, Shape
+from padic.modular.arrays import KINDS, LEAF, Shape
 from padic.modular.tree import Tree
 
 INNER = KINDS[:LEAF]

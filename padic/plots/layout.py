@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from padic import checks
-from padic.adjacency import to_sparse
-from padic.modular.arrays import PRIME, Counts, Floats
+from padic.adjacency import Floats, to_sparse
+from padic.modular.arrays import PRIME, Counts
 from padic.modular.decomposition import decompose
 from padic.modular.tree import Node, Tree
 from padic.plots.packing import Points, nested_circles, side_by_side

@@ -40,7 +40,7 @@ def outbreak_sizes(ax: Axes, outbreaks: Outbreaks) -> None:
     ax.set(xlabel=f"size of the outbreak at R = {outbreaks.R:.3g}", ylabel=each, yscale="log")
     ax.set_ylim(RAREST, 1)
     plain_log_ticks(ax.yaxis)
-    ax.minorticks_off()  # They would take a third of the time to draw.
+    ax.minorticks_off()  # They would slow the slider.
     ax.legend(ncols=3, **ABOVE)
 
 
