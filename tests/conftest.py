@@ -34,24 +34,11 @@ def sources():
 
 @pytest.fixture(scope="module")
 def small_budgets():
-    """A tenth of the draws behind a test of sizes, for files that check neither level nor power."""
-    from padic.inference import classifier, size_test
+    """See `tests/budgets.py`."""
+    from tests import budgets
 
-    def forget():
-        size_test.size_test.cache_clear()
-        size_test.train.cache_clear()
-
-    budgets = {
-        size_test: ("TRAINING_ROWS", "TRAINING_VERTICES", "TESTED_VERTICES", "MOST_SIMULATIONS"),
-        classifier: ("ROWS", "HIERARCHY_ROWS", "CHECKED_ROWS"),
-    }
-    with pytest.MonkeyPatch.context() as patch:
-        for module, names in budgets.items():
-            for name in names:
-                patch.setattr(module, name, getattr(module, name) // 10)
-        forget()
+    with budgets.small_budgets():
         yield
-    forget()
 
 
 @pytest.fixture(scope="module")  # Playwright's event loop must not outlive its own tests.

@@ -12,7 +12,14 @@ import padic
 from padic.inquiry import UPLOAD_MEGABYTES
 from tests.browser import PANEL, run_all, save_and_reload, set_theme
 
-NOTEBOOK = Path(__file__).resolve().parents[1] / "notebooks" / "01-your-own-network.ipynb"
+ROOT = Path(__file__).resolve().parents[1]
+NOTEBOOK = ROOT / "notebooks" / "01-your-own-network.ipynb"
+SMALL_BUDGETS = f"""
+import sys, pytest
+sys.path.append({str(ROOT)!r})
+from tests.budgets import shrink
+shrink(pytest.MonkeyPatch())
+"""
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +30,7 @@ def page(lab):
         for i, x in enumerate(notebook.cells)
         if i < 3 or x.cell_type != "code" or "form." in x.source
     ]
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(SMALL_BUDGETS))
     with lab.open(notebook) as page:  # The form needs none of the code that follows it.
         run_all(page)
         yield page

@@ -31,6 +31,7 @@ from padic import (
     similarity,
 )
 from tests import oracles
+from tests.budgets import small_budgets
 from tests.inference.calibration import edge_list, graphs, holds_level, p_values, with_linked
 
 LADDER = ["equal mixing", "unequal mixing", "fully traced chains", "partly seen chains"]
@@ -273,6 +274,7 @@ def test_false_alarms_on_registers_of_large_outbreaks(smallest):
     assert assess([10] * 10, smallest=smallest, seed=1).outcome == "structure"
 
 
+@small_budgets()
 def test_a_verdict_on_a_list_without_small_clusters_says_what_it_assumed():
     assert "If small ones were left out" in assess([4] * 5, seed=1).verdict
 
@@ -303,6 +305,7 @@ def test_each_sentence_about_counts_is_true(n, rewired, seed):
     assert not re.search("shuffl|prime|label|times as many", result.verdict)
 
 
+@small_budgets()
 def test_a_forest_is_transmission_whatever_its_headings():
     forest = Chains(50, 0.8, 0.5).graph(seed=1)
     rows = "".join(f"p{u},p{v}\n" for u, v in forest.edges)
@@ -311,6 +314,7 @@ def test_a_forest_is_transmission_whatever_its_headings():
     assert assess(read, seed=1).tests == assess(sizes, seed=1).tests
 
 
+@small_budgets()
 def test_a_stray_link_does_not_make_an_outbreak_a_hierarchy():
     forest = Chains(136, 0.8, math.inf).graph(seed=1)
     hub = max(forest, key=forest.degree)
@@ -349,6 +353,7 @@ def test_no_information_cannot_tell(seen):
 
 
 @pytest.mark.parametrize("seen", [[2, 1], [2, 2], nx.cycle_graph(4)])
+@small_budgets()
 def test_the_smallest_data(seen):
     assert "could be chance" in assess(seen, seed=1).verdict
 
@@ -379,6 +384,7 @@ def test_the_table_is_instant_and_starts_no_comparison(hong_kong, monkeypatch):
     assert list(table["explanation"]) == LADDER and set(table["outcome"]) == {"chance"}
 
 
+@small_budgets()
 def test_real_data_from_the_file_to_the_verdict(sources, tmp_path):
     school = assess(read_network(datasets.networks.fetch("school")), seed=1)
     assert school.outcome == "groups" and len(school.groups.vertices) == 236

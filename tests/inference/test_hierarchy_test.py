@@ -5,6 +5,7 @@ import pytest
 
 from padic import ER, PARG, Chains, HierarchyTest, Observation, progress
 from tests import oracles
+from tests.budgets import small_budgets
 from tests.inference import calibration
 from tests.inference.calibration import KINDS, error, graphs, rejected
 
@@ -60,6 +61,7 @@ def test_another_n_or_kind_is_refused(other):
         built(50, KINDS[0]).p_value(other)
 
 
+@small_budgets()
 def test_an_interrupt_while_it_learns_is_not_swallowed(monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
@@ -69,6 +71,7 @@ def test_an_interrupt_while_it_learns_is_not_swallowed(monkeypatch):
         HierarchyTest(seen := Observation(20, [5, 3])).p_value(seen)
 
 
+@small_budgets()
 def test_a_listener_can_stop_the_training():
     def stop(label, done):
         if label.startswith("Training") and done:
