@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import sys
+import time
 from pathlib import Path
 
 if __name__ == "__main__":
@@ -11,5 +12,7 @@ if __name__ == "__main__":
         module = importlib.import_module(f"tests.benchmarks.{name}")
         if hasattr(module, "run"):
             print(f"\n## {name}: {module.__doc__.splitlines()[0]}", flush=True)
+            start = time.perf_counter()
             for row in module.run():
                 print(row, flush=True)
+            print(f"({(time.perf_counter() - start) / 60:.1f} minutes)", flush=True)

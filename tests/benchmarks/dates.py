@@ -6,8 +6,8 @@ import numpy as np
 
 import padic
 from tests import oracles
-from tests.benchmarks.calibration import in_parallel, line
-from tests.benchmarks.timing import Row, best
+from tests.benchmarks.calibration import line
+from tests.benchmarks.timing import Row, best, in_parallel
 from tests.inference.calibration import INTERVALS, dated_fits
 
 COUNT = 300

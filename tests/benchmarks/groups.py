@@ -17,7 +17,7 @@ import numpy as np
 from scipy.stats import sem
 
 from padic import datasets, find_groups
-from tests.benchmarks.timing import Row
+from tests.benchmarks.timing import Row, in_parallel
 from tests.groups.planted import (
     agreement,
     complexes_matched,
@@ -121,14 +121,19 @@ def protein_contests(name):
         yield from contest(f"{name}: matched, precision, F", graph, measure, weighted)
 
 
+def judged_without_groups(n, count):
+    rng = np.random.default_rng([2027, n])
+    for seed in range(1000, 1000 + count):
+        for kind, graph in without_groups(n, seed).items():
+            for weights, weighted in weighings(graph, rng).items():
+                yield (kind, weights), bool(find_groups(weighted, seed=seed))
+
+
 def false_groups():
-    found, drawn, rng = Counter(), Counter(), np.random.default_rng(2027)
-    for n, count in ((20, 120), (60, 100), (200, 60), (1000, 20)):
-        for seed in range(1000, 1000 + count):
-            for kind, graph in without_groups(n, seed).items():
-                for weights, weighted in weighings(graph, rng).items():
-                    drawn[kind, weights] += 1
-                    found[kind, weights] += bool(find_groups(weighted, seed=seed))
+    found, drawn, sizes = Counter(), Counter(), ((1000, 20), (200, 60), (60, 100), (20, 120))
+    for case, has_groups in in_parallel((judged_without_groups, *size) for size in sizes):
+        drawn[case] += 1
+        found[case] += has_groups
     yield f"false groups: {found.total()} in {drawn.total():,} graphs, {max(drawn.values())} a kind"
     yield f"those by kind and weights: {dict(+found)}"
     noise = [nx.gnm_random_graph(1000, 2000, seed) for seed in range(20)]

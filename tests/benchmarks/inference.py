@@ -49,7 +49,7 @@ def comparison(n):
 
 def run():
     yield tianjin()
-    yield from map(comparison, (136, 10_000))
+    yield from map(comparison, (136, 2000))
     if padic.datasets.available("school"):
         yield large("padic.datasets.network('school')")
     for n in (1000, 100_000):

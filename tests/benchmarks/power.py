@@ -8,7 +8,8 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from padic import ER, PARG, Chains, Overdispersed, assess
 from padic.models.parg import grid
 from tests import oracles
-from tests.benchmarks.calibration import in_parallel, line
+from tests.benchmarks.calibration import line
+from tests.benchmarks.timing import in_parallel
 from tests.inference import calibration
 from tests.inference.calibration import KINDS, covered, graphs, rejected, ruled_out
 

@@ -1,7 +1,11 @@
-"""What every benchmark shares: a timer and a row of the table."""
+"""What every benchmark shares: a timer, a row of the table, and processes for what is not timed."""
 
+import itertools
+import os
 import time
 from typing import NamedTuple
+
+import joblib
 
 
 class Row(NamedTuple):
@@ -35,3 +39,14 @@ def best(call, repeats=3, budget=1.0):
         call()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def in_parallel(jobs):
+    """Give each generator of rows, with its arguments, a process of one thread."""
+    parallel = joblib.Parallel(-1, return_as="generator", pre_dispatch="all")
+    return itertools.chain.from_iterable(parallel(joblib.delayed(_rows)(*job) for job in jobs))
+
+
+def _rows(part, *arguments):
+    os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # `joblib.cpu_count` reads it.
+    return list(part(*arguments))

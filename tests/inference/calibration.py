@@ -67,11 +67,6 @@ def p_values(data, seed=1, **options):
     return np.array([assess(each, seed=seed, **options).p_value for each in data])
 
 
-def alarms(data, seed=1, **options):
-    """How often `assess` calls these more than chance."""
-    return np.mean(p_values(data, seed, **options) <= LEVEL)
-
-
 def holds_level(p_values):
     """Whether as few p-values lie under each level as a valid test gives 199 times in 200.
 
